@@ -1,0 +1,11 @@
+//! C types, host calling conventions and stub names.
+//!
+//! Everything here is a pure function of its arguments: no MLIR, no files.
+
+#![forbid(unsafe_code)]
+
+mod ctype;
+mod passing;
+
+pub use ctype::{CType, Field, FloatKind, Struct};
+pub use passing::{Abi, Extension, IrType, Part, Passing};

@@ -1,0 +1,1 @@
+//! The rcir dialect for MLIR.

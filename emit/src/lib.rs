@@ -1,0 +1,1 @@
+//! LLVM IR, objects, headers and bindings from rcir modules.

@@ -1,0 +1,1 @@
+//! A tracing stand-in for the CUDA and HIP runtimes.

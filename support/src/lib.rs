@@ -1,0 +1,1 @@
+//! Safe wrappers for the parts of MLIR and LLVM that melior lacks.

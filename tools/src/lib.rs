@@ -1,0 +1,1 @@
+//! Writes the host half of a GPU program.

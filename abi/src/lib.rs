@@ -5,7 +5,9 @@
 #![forbid(unsafe_code)]
 
 mod ctype;
+mod mangling;
 mod passing;
 
 pub use ctype::{CType, Field, FloatKind, Struct};
+pub use mangling::stub_name;
 pub use passing::{Abi, Extension, IrType, Part, Passing};

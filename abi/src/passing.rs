@@ -22,6 +22,12 @@ impl Abi {
     pub fn classify(self, params: &[CType]) -> Vec<Passing> {
         params.iter().map(|_| Passing::Indirect).collect()
     }
+
+    /// Why this host cannot pass `ty`, or lays it out differently from [`CType`].
+    pub fn refusal(self, ty: &CType) -> Option<&'static str> {
+        (self == Self::Ppc64Le && *ty == CType::Float(FloatKind::BFloat))
+            .then_some("ppc64le has no bf16")
+    }
 }
 
 /// How one C parameter is passed.

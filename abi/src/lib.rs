@@ -4,9 +4,11 @@
 
 #![forbid(unsafe_code)]
 
+mod classify;
 mod ctype;
 mod mangling;
 mod passing;
+mod refusal;
 
 pub use ctype::{CType, Field, FloatKind, Struct};
 pub use mangling::stub_name;

@@ -1,6 +1,6 @@
 //! How a C parameter becomes parameters in LLVM IR.
 
-use crate::{CType, FloatKind};
+use crate::FloatKind;
 
 /// A host's C calling convention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,19 +15,6 @@ pub enum Abi {
     AppleArm64,
     /// Little-endian POWER, ELFv2.
     Ppc64Le,
-}
-
-impl Abi {
-    /// How a function with a `void` or `int` result takes each of `params`, none of them opaque.
-    pub fn classify(self, params: &[CType]) -> Vec<Passing> {
-        params.iter().map(|_| Passing::Indirect).collect()
-    }
-
-    /// Why this host cannot pass `ty`, or lays it out differently from [`CType`].
-    pub fn refusal(self, ty: &CType) -> Option<&'static str> {
-        (self == Self::Ppc64Le && *ty == CType::Float(FloatKind::BFloat))
-            .then_some("ppc64le has no bf16")
-    }
 }
 
 /// How one C parameter is passed.

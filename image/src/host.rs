@@ -11,15 +11,25 @@ use crate::limits::Budget;
 use crate::walk::Entry;
 use crate::{Error, Result, bundle};
 
+const LINKED_CUDA_SECTION: &[u8] = b".nv_fatb";
+const UNLINKED_CUDA_SECTION: &[u8] = b"__nv_rel";
 /// How the names of sections full of containers start. A PE file keeps only eight characters.
 const CONTAINER_SECTIONS: [&[u8]; 6] = [
-    b".nv_fatb",
+    LINKED_CUDA_SECTION,
     b"__nv_fatbin",
-    b"__nv_rel",
+    UNLINKED_CUDA_SECTION,
     b".hip_fat",
     b"__hip_fatbin",
     b".llvm.of",
 ];
+
+/// Whether to list the inputs of NVIDIA's device link, which stay in a file beside its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Only if the file has no linked code, as `cuobjdump` does.
+    Loadable,
+    All,
+}
 
 pub(crate) enum DeviceSection {
     /// Containers, one after another.
@@ -28,13 +38,18 @@ pub(crate) enum DeviceSection {
     Image(Entry),
 }
 
-pub(crate) fn device_sections(bytes: &[u8], budget: &Budget) -> Result<Vec<DeviceSection>> {
+pub(crate) fn device_sections(
+    bytes: &[u8],
+    scope: Scope,
+    budget: &Budget,
+) -> Result<Vec<DeviceSection>> {
     const LITTLE_ENDIAN: u8 = 1;
     if FileKind::parse(bytes) == Ok(FileKind::Elf64) && bytes[5] == LITTLE_ENDIAN {
         check_tables(bytes)?;
     }
     let file = object::File::parse(bytes).map_err(fault(0))?;
-    let (mut found, mut total) = (Vec::new(), 0);
+    let (mut found, mut unlinked, mut total) = (Vec::new(), Vec::new(), 0);
+    let mut is_linked = false;
     for section in file.sections() {
         let Some((offset, size)) = section.file_range() else {
             continue;
@@ -52,6 +67,11 @@ pub(crate) fn device_sections(bytes: &[u8], budget: &Budget) -> Result<Vec<Devic
             let message = format!("a section of {size} bytes overlaps another");
             return Err(Error::malformed(contents.start, message));
         }
+        is_linked |= name.starts_with(LINKED_CUDA_SECTION);
+        if scope == Scope::Loadable && name.starts_with(UNLINKED_CUDA_SECTION) {
+            unlinked.push(DeviceSection::Containers(contents));
+            continue;
+        }
         found.push(match id {
             None => DeviceSection::Containers(contents),
             Some(id) => {
@@ -59,6 +79,9 @@ pub(crate) fn device_sections(bytes: &[u8], budget: &Budget) -> Result<Vec<Devic
                 DeviceSection::Image(Entry::new(contents, arch))
             }
         });
+    }
+    if !is_linked {
+        found.extend(unlinked);
     }
     Ok(found)
 }

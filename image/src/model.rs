@@ -114,6 +114,15 @@ pub struct Kernel {
     pub param_base: u64,
 }
 
+impl Kernel {
+    /// Where a parameter aligned to `align` goes, if the one before it ends at `end`.
+    pub fn next_offset(&self, end: u64, align: u64) -> u64 {
+        let address = end.saturating_add(self.param_base);
+        let aligned = address.checked_next_multiple_of(align);
+        aligned.unwrap_or(u64::MAX) - self.param_base
+    }
+}
+
 /// A kernel's parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Param {
@@ -136,6 +145,8 @@ pub enum Scalar {
     Pointer,
     /// C++'s `bool`.
     Bool,
+    /// One value of which only the width is known.
+    Bits(u32),
     /// What PTX calls unsigned: compilers use it for any integer, and at 64 bits for a pointer.
     Integer(u32),
     /// A signed integer.
@@ -152,9 +163,11 @@ impl Scalar {
         match self {
             Self::Pointer => 8,
             Self::Bool => 1,
-            Self::Integer(bits) | Self::Signed(bits) | Self::Unsigned(bits) | Self::Float(bits) => {
-                u64::from(bits / 8)
-            }
+            Self::Bits(bits)
+            | Self::Integer(bits)
+            | Self::Signed(bits)
+            | Self::Unsigned(bits)
+            | Self::Float(bits) => u64::from(bits / 8),
         }
     }
 }
@@ -165,6 +178,7 @@ impl fmt::Display for Scalar {
             Self::Pointer => f.write_str("ptr"),
             Self::Bool => f.write_str("bool"),
             Self::Integer(bits) | Self::Unsigned(bits) => write!(f, "u{bits}"),
+            Self::Bits(bits) => write!(f, "b{bits}"),
             Self::Signed(bits) => write!(f, "s{bits}"),
             Self::Float(bits) => write!(f, "f{bits}"),
         }
@@ -190,7 +204,7 @@ pub struct Variable {
     #[serde(skip)]
     pub align: u64,
     /// Its type, or that of its elements, if the image states it.
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     pub ty: Option<Scalar>,
     /// A managed variable's initial value. That of any other is not read.
     #[serde(skip)]

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use crate::format::{first_container, identify_container};
-use crate::host::{self, DeviceSection};
+use crate::host::{self, DeviceSection, Scope};
 use crate::limits::{Budget, MAX_DEPTH};
 use crate::{Compression, Error, ErrorKind, Format, Image, Kind, Result, identify};
 use crate::{bundle, code_object, cubin, fatbin, offload_binary, ptx};
@@ -22,7 +22,18 @@ const MAX_THREADS: usize = 8;
 const CONTAINER_ALIGN: usize = 8;
 
 /// Every image in a container, several joined, a bare image, a host file or an archive.
+///
+/// A host file's relocatable CUDA code is left out if the file also has linked code.
 pub fn read(bytes: &[u8]) -> Result<Vec<Image>> {
+    read_file(bytes, Scope::Loadable)
+}
+
+/// As [`read`], with nothing left out.
+pub fn read_all(bytes: &[u8]) -> Result<Vec<Image>> {
+    read_file(bytes, Scope::All)
+}
+
+fn read_file(bytes: &[u8], scope: Scope) -> Result<Vec<Image>> {
     let budget = Budget::new(bytes.len());
     let mut finder = Finder::new(bytes, &budget);
     let (all, outside) = (0..bytes.len(), Origin::default());
@@ -31,7 +42,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Image>> {
             let expected = "a device image or a host file that holds one";
             return Err(Error::unrecognised(bytes, expected));
         }
-        Some(_) => finder.file(all, &outside)?,
+        Some(_) => finder.file(all, scope, &outside)?,
     }
     finder.read_in_parallel()
 }
@@ -109,7 +120,7 @@ impl<'a> Finder<'a> {
     }
 
     /// A whole file or archive member.
-    fn file(&mut self, range: Range<usize>, origin: &Origin) -> Result<()> {
+    fn file(&mut self, range: Range<usize>, scope: Scope, origin: &Origin) -> Result<()> {
         let (bytes, start) = (&self.bytes[range.clone()], range.start);
         let shift = |inner: Range<usize>| inner.start + start..inner.end + start;
         let locate = |error: Error| error.shifted(start);
@@ -119,12 +130,12 @@ impl<'a> Finder<'a> {
                 let mut inside = origin.deeper(start)?;
                 for (name, contents) in host::members(bytes, self.budget).map_err(locate)? {
                     inside.member = Some(name);
-                    self.file(shift(contents), &inside)?;
+                    self.file(shift(contents), scope, &inside)?;
                 }
             }
             Some(Format::HostObject) => {
                 let inside = origin.deeper(start)?;
-                for section in host::device_sections(bytes, self.budget).map_err(locate)? {
+                for section in host::device_sections(bytes, scope, self.budget).map_err(locate)? {
                     match section {
                         DeviceSection::Containers(all) => self.joined(shift(all), &inside)?,
                         DeviceSection::Image(entry) => self.entry(entry, start, &inside)?,

@@ -90,7 +90,7 @@ impl Specifiers {
             b'u' => Some(Scalar::Integer(self.bits)),
             b's' => Some(Scalar::Signed(self.bits)),
             b'f' => Some(Scalar::Float(self.bits)),
-            _ => None,
+            _ => Some(Scalar::Bits(self.bits)),
         }
     }
 }

@@ -25,15 +25,15 @@ const CONTAINER_ALIGN: usize = 8;
 ///
 /// A host file's relocatable CUDA code is left out if the file also has linked code.
 pub fn read(bytes: &[u8]) -> Result<Vec<Image>> {
-    read_file(bytes, Scope::Loadable)
+    read_file(bytes, Scope::Loadable, MAX_THREADS)
 }
 
 /// As [`read`], with nothing left out.
 pub fn read_all(bytes: &[u8]) -> Result<Vec<Image>> {
-    read_file(bytes, Scope::All)
+    read_file(bytes, Scope::All, MAX_THREADS)
 }
 
-fn read_file(bytes: &[u8], scope: Scope) -> Result<Vec<Image>> {
+fn read_file(bytes: &[u8], scope: Scope, max_threads: usize) -> Result<Vec<Image>> {
     let budget = Budget::new(bytes.len());
     let mut finder = Finder::new(bytes, &budget);
     let (all, outside) = (0..bytes.len(), Origin::default());
@@ -44,16 +44,19 @@ fn read_file(bytes: &[u8], scope: Scope) -> Result<Vec<Image>> {
         }
         Some(_) => finder.file(all, scope, &outside)?,
     }
-    finder.read_in_parallel()
+    finder.read_in_parallel(max_threads)
 }
 
 /// The images that a runtime would see, given the address of `bytes`: as [`read`], but whatever
 /// follows a first container is neither read nor touched.
+///
+/// It starts no thread: in a constructor under `dlopen`, one would wait for the loader's lock.
 pub fn read_first(bytes: &[u8]) -> Result<Vec<Image>> {
-    match identify_container(bytes) {
-        Some(_) => read(first_container(bytes)?),
-        None => read(bytes),
-    }
+    let first = match identify_container(bytes) {
+        Some(_) => first_container(bytes)?,
+        None => bytes,
+    };
+    read_file(first, Scope::Loadable, 1)
 }
 
 /// What a container says of something that it holds.
@@ -196,7 +199,7 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    fn read_in_parallel(&self) -> Result<Vec<Image>> {
+    fn read_in_parallel(&self, max_threads: usize) -> Result<Vec<Image>> {
         let next = AtomicUsize::new(0);
         let work = || {
             let (mut done, mut buffer) = (Vec::new(), Vec::new());
@@ -215,7 +218,9 @@ impl<'a> Finder<'a> {
         };
         let mut done = thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..self.thread_count()).filter_map(spawn).collect();
+            let helpers: Vec<_> = (1..self.thread_count(max_threads))
+                .filter_map(spawn)
+                .collect();
             let mut done = work();
             for helper in helpers {
                 done.extend(helper.join().expect("readers do not panic"));
@@ -230,10 +235,10 @@ impl<'a> Finder<'a> {
         Ok(images)
     }
 
-    fn thread_count(&self) -> usize {
+    fn thread_count(&self, max_threads: usize) -> usize {
         let sizes = self.found.iter().map(|(entry, _)| entry.expanded_size);
         let useful = sizes.fold(0, u64::saturating_add) / BYTES_PER_THREAD;
-        match (useful as usize).min(self.found.len()).min(MAX_THREADS) {
+        match (useful as usize).min(self.found.len()).min(max_threads) {
             0 | 1 => 1,
             useful => useful.min(thread::available_parallelism().map_or(1, NonZero::get)),
         }

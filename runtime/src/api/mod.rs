@@ -1,0 +1,8 @@
+//! The C entry points. An address that is only compared or passed on is taken as a `usize`.
+
+mod allocation;
+mod device;
+mod launch;
+mod registration;
+mod streams;
+mod transfer;

@@ -113,7 +113,7 @@ setup_tests() {
     # The package's name holds its major version, which differs by distribution.
     hip_runtime=$(apt-cache pkgnames libamdhip64- | grep -E -- '-[0-9]+$' | sort -V | tail -1) || hip_runtime=libamdhip64-5
   fi
-  need_packages "$hip_runtime" rocm-device-libs qemu-user g++-aarch64-linux-gnu mold cmake ninja-build git python3
+  need_packages "$hip_runtime" rocm-device-libs qemu-user g++-aarch64-linux-gnu mold cmake ninja-build git python3 valgrind
 }
 
 setup_linters() {

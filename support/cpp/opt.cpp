@@ -1,0 +1,39 @@
+// mlir-opt's flags and its work on one buffer. Files are the caller's business.
+
+#include "callback_stream.h"
+#include "mlir/CAPI/IR.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace mlir;
+
+extern "C" {
+
+// Prints and exits for --help, --version and a bad flag.
+void rcirOptParseFlags(int argc, char **argv, MlirStringRef overview,
+                       MlirStringRef version, MlirDialectRegistry registry,
+                       MlirStringCallback onPath, void *paths) {
+  llvm::cl::SetVersionPrinter([version = unwrap(version).str()](
+                                  raw_ostream &out) { out << version << '\n'; });
+  auto [input, output] = registerAndParseCLIOptions(
+      argc, argv, unwrap(overview), *unwrap(registry));
+  onPath(wrap(StringRef(input)), paths);
+  onPath(wrap(StringRef(output)), paths);
+}
+
+bool rcirOptReadsInput() {
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  return !config.shouldShowDialects() && !config.shouldListPasses();
+}
+
+// `text` is followed by a NUL.
+bool rcirOptRun(MlirStringRef name, MlirStringRef text,
+                MlirDialectRegistry registry, MlirStringCallback onOutput,
+                void *output) {
+  CallbackStream stream(onOutput, output);
+  return succeeded(MlirOptMain(
+      stream, llvm::MemoryBuffer::getMemBuffer(unwrap(text), unwrap(name)),
+      *unwrap(registry), MlirOptMainConfig::createFromCLOptions()));
+}
+}

@@ -1,0 +1,19 @@
+//! Copyable handles for reading and building IR, over melior's types, attributes and locations.
+//!
+//! As in MLIR itself, a handle must not be used after its operation is erased.
+
+mod attribute;
+mod block;
+mod context;
+mod op;
+mod types;
+
+pub use attribute::AttributeExt;
+pub use block::{Block, Place};
+pub use context::{Cx, Linkage};
+pub use melior::ir::{Attribute, Location, Type, TypeLike, ValueLike};
+pub use op::{NewOp, Op};
+pub use types::TypeExt;
+
+/// An SSA value.
+pub type Value<'c> = melior::ir::Value<'c, 'c>;

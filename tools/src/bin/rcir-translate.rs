@@ -1,0 +1,8 @@
+//! `rcir translate`, as a program of its own.
+
+#[path = "../alias.rs"]
+mod alias;
+
+fn main() -> std::process::ExitCode {
+    alias::run("translate")
+}

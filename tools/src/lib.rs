@@ -1,1 +1,0 @@
-//! Writes the host half of a GPU program.

@@ -1,0 +1,50 @@
+//! The `rcir` program: each subcommand is a short list of passes and a writer.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod commands;
+mod output;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use commands::{build::Build, offload_wrapper::OffloadWrapper, opt, translate::Translate};
+use rcir_support::{Failed, llvm};
+use std::{env, ffi::OsString, process::ExitCode, sync::LazyLock};
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::VERSION));
+
+/// Writes the host half of a GPU program
+#[derive(Parser)]
+#[command(name = "rcir", version = VERSION.as_str(), propagate_version = true)]
+struct Rcir {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Build(Build),
+    /// Runs passes on MLIR, with mlir-opt's flags
+    Opt,
+    Translate(Translate),
+    OffloadWrapper(OffloadWrapper),
+}
+
+fn run(args: Vec<OsString>) -> Result<(), Failed> {
+    if args.get(1).is_some_and(|name| name == "opt") {
+        return opt::run(&args[2..]);
+    }
+    match arguments::parse::<Rcir>(Rcir::command(), args)?.map(|parsed| parsed.command) {
+        Some(Command::Build(command)) => command.run(),
+        Some(Command::Opt) => opt::run(&[]),
+        Some(Command::Translate(command)) => command.run(),
+        Some(Command::OffloadWrapper(command)) => command.run(),
+        None => Ok(()),
+    }
+}
+
+fn main() -> ExitCode {
+    llvm::exit_on_fatal_error();
+    run(env::args_os().collect()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -5,6 +5,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -24,6 +25,11 @@ RcirTriple rcirParseTriple(MlirStringRef text) {
           wrap(Triple::getEnvironmentTypeName(triple.getEnvironment())),
           wrap(Triple::getObjectFormatTypeName(triple.getObjectFormat())),
           triple.getArchPointerBitWidth()};
+}
+
+// The C API leaves constructors in `.ctors`, which lld does not run.
+void rcirUseInitArray(TargetMachine *machine) {
+  machine->Options.UseInitArray = true;
 }
 
 // Gives each argument, or on failure the one message.

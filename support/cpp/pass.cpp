@@ -13,7 +13,7 @@ using namespace mlir;
 // Strings that a definition refers to live as long as the process.
 struct RcirPassOption {
   MlirStringRef name, help;
-  bool isList;
+  bool isList, isSwitch;
 };
 
 struct RcirPassSetting {
@@ -39,7 +39,9 @@ public:
       if (option.isList)
         lists.emplace_back(*this, unwrap(option.name), help);
       else
-        scalars.emplace_back(*this, unwrap(option.name), help);
+        scalars.emplace_back(*this, unwrap(option.name), help,
+                             option.isSwitch ? llvm::cl::ValueOptional
+                                             : llvm::cl::ValueRequired);
     }
   }
 

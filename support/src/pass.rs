@@ -32,6 +32,7 @@ struct RawOption {
     name: MlirStringRef,
     help: MlirStringRef,
     is_list: bool,
+    is_switch: bool,
 }
 
 #[repr(C)]
@@ -84,6 +85,7 @@ pub fn register<P: Pass>() {
                     .unwrap_or_default(),
             ),
             is_list: matches!(option.get_action(), ArgAction::Append),
+            is_switch: !option.get_action().takes_values(),
         })
         .collect();
     let definition = RawDefinition {

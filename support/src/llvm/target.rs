@@ -4,6 +4,10 @@ use super::{Module, Triple, c_string, take_message};
 use llvm_sys::{core::*, error::*, target::*, target_machine::*, transforms::pass_builder::*};
 use std::{ffi::CStr, ptr, slice, sync::Once};
 
+unsafe extern "C" {
+    fn rcirUseInitArray(machine: LLVMTargetMachineRef);
+}
+
 /// What code generation writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -93,10 +97,11 @@ impl TargetMachine {
             )
         };
         if raw.is_null() {
-            Err(missing())
-        } else {
-            Ok(Self { raw, backend })
+            return Err(missing());
         }
+        // SAFETY: the machine is alive.
+        unsafe { rcirUseInitArray(raw) };
+        Ok(Self { raw, backend })
     }
 
     /// Gives `module` this machine's triple and data layout.

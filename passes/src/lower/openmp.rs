@@ -9,15 +9,16 @@ use rcir_dialect::{Contents, Image, ImageSource, Runtime};
 use rcir_support::{Failed, OrReport, files};
 use std::ops::Range;
 
+// On Mach-O, ld64.lld drops whatever is in the segment `__LLVM`.
 const SECTION: Sections = [
     ".llvm.offloading",
     ".llvm.offloading",
-    "__LLVM,__offloading",
+    "__OPENMP,__offloading",
 ];
 const RELOCATABLE_SECTION: Sections = [
     ".llvm.offloading.relocatable",
     ".llvm.offloading.relocatable",
-    "__LLVM,__offloading_rel",
+    "__OPENMP,__offloading_rel",
 ];
 const IMAGES: &str = ".omp_offloading.device_images";
 const DESCRIPTOR: &str = ".omp_offloading.descriptor";

@@ -45,7 +45,9 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
         write_program(bench, &program, runtime)?;
         bench.write("caller.cpp", caller(&program, runtime, launched))?;
         let host = inputs::clang_host(runtime);
-        bench.run(&format!("{host} -O2 -emit-obj caller.cpp -o caller.o"))?;
+        bench.run(&format!(
+            "{host} -O2 -cuid=caller -emit-obj caller.cpp -o caller.o"
+        ))?;
         bench.run_cached(
             &inputs::clang(runtime, "-O2 -emit-obj -o peer.o"),
             "in.cpp",

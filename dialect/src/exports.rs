@@ -13,6 +13,10 @@ pub struct Exports<'a> {
 }
 
 impl Exports<'_> {
+    /// A kernel's attribute that lists those `!llvm.ptr` parameters of which the image says only
+    /// that they have 64 bits, so that the header can say so.
+    pub const UNTYPED_PARAMETERS: &'static str = "rcir.untyped";
+
     /// The prefix, then `symbol` with `_` for each character that C does not allow, then `suffix`.
     pub fn name(self, symbol: &str, suffix: &str) -> String {
         let mut name = String::with_capacity(self.prefix.len() + symbol.len() + suffix.len() + 1);
@@ -38,7 +42,7 @@ impl Exports<'_> {
         self.name(kernel.name, "_handle")
     }
 
-    /// `void *NAME(void)`
+    /// `const void *NAME(void)`, without `const` for a managed variable.
     pub fn address(self, variable: &Variable) -> String {
         self.name(variable.name, "_address")
     }
@@ -64,7 +68,7 @@ impl Exports<'_> {
     }
 
     /// A type with the layout of `ty` that C99 and stable Rust can both pass: 16-bit floats become
-    /// their bits, and a vector an aligned struct around an array.
+    /// their bits, a vector an aligned struct around an array, and an empty struct gains a byte.
     pub fn portable(ty: &CType) -> CType {
         match ty {
             CType::Float(FloatKind::Half | FloatKind::BFloat) => CType::Int {
@@ -76,6 +80,13 @@ impl Exports<'_> {
                 CType::structure(vec![elements], false, ty.align())
             }
             CType::Array(element, count) => CType::Array(Rc::new(Self::portable(element)), *count),
+            CType::Struct(it) if it.fields.is_empty() => {
+                let byte = CType::Int {
+                    bits: 8,
+                    signed: false,
+                };
+                CType::structure(vec![byte], it.packed, it.align)
+            }
             CType::Struct(it) => {
                 let members = it
                     .fields

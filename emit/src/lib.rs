@@ -4,7 +4,9 @@
 
 #![forbid(unsafe_code)]
 
+mod bindings;
 mod code;
 mod stream;
 
+pub use bindings::Bindings;
 pub use code::{Code, Kind, Settings};

@@ -28,6 +28,18 @@ pub enum ValueType {
     },
 }
 
+impl ValueType {
+    /// The size in bytes.
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Scalar(scalar) => scalar.size(),
+            Self::Word => 8,
+            Self::Array(element, count) => element.size() * count,
+            Self::Opaque { size, .. } => size,
+        }
+    }
+}
+
 /// A kernel that at least one image has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KernelInterface<'a> {

@@ -8,11 +8,13 @@
 pub mod builder;
 mod host;
 mod host_code;
+mod images;
 mod lower;
 mod runtime;
 
 pub use host::{Format, Host};
 pub use host_code::{lower_host_code, reconcile_casts};
+pub use images::{CheckImages, PackImages, Purpose, import};
 pub use lower::{DefaultStream, LowerPrepare, Registration, SdkVersion, Style};
 pub use rcir_support::pass::Pass;
 
@@ -36,5 +38,5 @@ pub fn register() -> &'static [&'static str] {
             &[$(<$pass>::NAME),*]
         }};
     }
-    register![LowerPrepare]
+    register![CheckImages, LowerPrepare, PackImages]
 }

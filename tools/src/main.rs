@@ -4,10 +4,14 @@
 
 mod arguments;
 mod commands;
+mod input;
 mod output;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{build::Build, offload_wrapper::OffloadWrapper, opt, translate::Translate};
+use commands::{
+    build::Build, import::Import, inspect::Inspect, offload_wrapper::OffloadWrapper, opt,
+    translate::Translate,
+};
 use rcir_support::{Failed, llvm};
 use std::{env, ffi::OsString, process::ExitCode, sync::LazyLock};
 
@@ -25,6 +29,8 @@ struct Rcir {
 #[derive(Subcommand)]
 enum Command {
     Build(Build),
+    Import(Import),
+    Inspect(Inspect),
     /// Runs passes on MLIR, with mlir-opt's flags
     Opt,
     Translate(Translate),
@@ -37,6 +43,8 @@ fn run(args: Vec<OsString>) -> Result<(), Failed> {
     }
     match arguments::parse::<Rcir>(Rcir::command(), args)?.map(|parsed| parsed.command) {
         Some(Command::Build(command)) => command.run(),
+        Some(Command::Import(command)) => command.run(),
+        Some(Command::Inspect(command)) => command.run(),
         Some(Command::Opt) => opt::run(&[]),
         Some(Command::Translate(command)) => command.run(),
         Some(Command::OffloadWrapper(command)) => command.run(),

@@ -3,6 +3,7 @@
 mod build;
 mod generated;
 mod growth;
+mod inspect;
 mod large_images;
 mod tools;
 
@@ -31,6 +32,11 @@ pub const GROUPS: &[Group] = &[
         name: "tools",
         title: "rcir-opt, rcir-translate and `rcir import`",
         run: tools::run,
+    },
+    Group {
+        name: "inspect",
+        title: "Reading a library",
+        run: inspect::run,
     },
     Group {
         name: "large-images",

@@ -1,6 +1,8 @@
 //! One module for each subcommand.
 
 pub mod build;
+pub mod import;
+pub mod inspect;
 pub mod offload_wrapper;
 pub mod opt;
 pub mod translate;

@@ -1,0 +1,28 @@
+//! All that looks inside a module's images: packing, checking and importing.
+
+mod check;
+mod import;
+mod nearest;
+mod pack;
+mod stored;
+
+pub use check::CheckImages;
+pub use import::{Purpose, import};
+pub use pack::PackImages;
+
+use rcir_dialect::Runtime;
+use rcir_image::{Format, Vendor};
+use rcir_support::ir::Op;
+
+/// The lowering embeds the images of these too.
+fn inner_modules(module: Op) -> impl Iterator<Item = Op> {
+    module.children().filter(|op| op.name() == "builtin.module")
+}
+
+/// The runtime that loads `format`, as it is or once it is packed.
+fn runtime_of(format: Format) -> Option<Runtime> {
+    format.vendor().map(|vendor| match vendor {
+        Vendor::Nvidia => Runtime::Cuda,
+        Vendor::Amd => Runtime::Hip,
+    })
+}

@@ -216,8 +216,9 @@ impl<'a> Bare<'a> {
         if let Some(record) = self.record {
             let fields = [ENTRY_SIZE as u32 + 8, record.len() as u32];
             header.extend(fields.map(u32::to_le_bytes).as_flattened());
+            header.push(0);
             header.extend(record);
-            header.resize((header.len() + 1).next_multiple_of(ALIGN), 0);
+            header.resize(header.len().next_multiple_of(ALIGN), 0);
             if self.kind == KIND_CUBIN {
                 flags |= FLAG_HAS_COMPAT;
             }

@@ -249,7 +249,8 @@ def Rcir_FatbinHandleOp : Rcir_AddressOp<"fatbin_handle", [MemoryEffects<[MemRea
   let description = "It is null before registration, and when there is no image.";
 }
 
-def Rcir_GlobalAddressOp : Rcir_AddressOp<"global_address", [MemoryEffects<[MemRead]>]> {
+def Rcir_GlobalAddressOp : Rcir_AddressOp<"global_address",
+    [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "The address by which the host knows a variable";
   let description = [{
     This is the address of the shadow, or for a `managed` variable that of its

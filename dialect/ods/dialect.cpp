@@ -51,6 +51,14 @@ VERIFY_USE(KernelHandleOp, getSymbolAttr)
 VERIFY_USE(FatbinHandleOp, getSymbolAttr)
 VERIFY_USE(GlobalAddressOp, getSymbolAttr)
 
+// An initializer may have no effects, and the verifier keeps the one kind of
+// address that is read from memory out of it.
+void rcir::GlobalAddressOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (!isa_and_nonnull<LLVM::GlobalOp>((*this)->getParentOp()))
+    effects.emplace_back(MemoryEffects::Read::get());
+}
+
 namespace {
 struct AlwaysInline : DialectInlinerInterface {
   using DialectInlinerInterface::DialectInlinerInterface;

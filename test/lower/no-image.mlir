@@ -1,7 +1,7 @@
 // Without an image there are stubs and shadows, and nothing of registration.
 
-// RUN: rcir-opt --lower-prepare %s | FileCheck %s --implicit-check-not={{Register|ctor|fatbin|atexit}}
-// RUN: rcir-opt --lower-prepare=style=compact %s | FileCheck %s --implicit-check-not={{Register|ctor|fatbin|atexit}}
+// RUN: rcir-opt --lower-prepare %s | FileCheck %s --implicit-check-not='{{Register|ctor|fatbin|atexit}}'
+// RUN: rcir-opt --lower-prepare=style=compact %s | FileCheck %s --implicit-check-not='{{Register|ctor|fatbin|atexit}}'
 
 rcir.fatbin @a cuda
 rcir.fatbin @b hip

@@ -1,8 +1,8 @@
 // RUN: rcir-opt --lower-prepare="registration=entries triple=x86_64-linux-gnu" %s | mlir-translate --mlir-to-llvmir \
-// RUN:   | FileCheck %s --check-prefix=ENTRIES --implicit-check-not={{Register|ctor|fatbin}}
+// RUN:   | FileCheck %s --check-prefix=ENTRIES --implicit-check-not='{{Register|ctor|fatbin}}'
 // RUN: rcir-opt --lower-prepare="registration=entries triple=x86_64-pc-windows-msvc" %s | FileCheck %s --check-prefix=COFF
 // RUN: rcir-opt --lower-prepare="registration=manual prefix=my_" %s | mlir-translate --mlir-to-llvmir \
-// RUN:   | FileCheck %s --check-prefix=MANUAL --implicit-check-not={{global_ctors|atexit}}
+// RUN:   | FileCheck %s --check-prefix=MANUAL --implicit-check-not='{{global_ctors|atexit}}'
 // RUN: rcir-opt --lower-prepare="priority=200 sdk-version=10.0" %s | FileCheck %s --check-prefix=OLD --implicit-check-not=BinaryEnd
 
 // RUN: not rcir-opt --lower-prepare=sdk-version=9.1 %s 2>&1 | FileCheck %s --check-prefix=TOO-OLD

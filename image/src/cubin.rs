@@ -64,11 +64,11 @@ fn header_of<'a>(elf: &Elf<'a>) -> Result<CubinHeader<'a>> {
     })
 }
 
-pub(crate) fn read(bytes: &[u8], budget: &Budget) -> Result<Image> {
-    let elf = Elf::parse(bytes)?;
-    let mut image = Image::new(Kind::Cubin, header_of(&elf)?.sm.to_string(), bytes.len());
+pub(crate) fn read(elf: &Elf, budget: &Budget) -> Result<Image> {
+    let bytes = elf.bytes;
+    let mut image = Image::new(Kind::Cubin, header_of(elf)?.sm.to_string(), bytes.len());
     image.relocatable = elf.is_relocatable();
-    let infos = function_infos(&elf, budget)?;
+    let infos = function_infos(elf, budget)?;
     let symbols = elf.symbols(SHT_SYMTAB)?;
     let mut patched_places = None;
     for (index, symbol) in symbols.table.enumerate() {
@@ -99,7 +99,7 @@ pub(crate) fn read(bytes: &[u8], budget: &Budget) -> Result<Image> {
             }
             (STT_OBJECT | STT_CUDA_OBJECT, Some(index)) => {
                 let section = elf.section(index)?;
-                let Some(space) = space_of(&elf, section) else {
+                let Some(space) = space_of(elf, section) else {
                     continue;
                 };
                 variable.size = symbol.st_size.get(LE);

@@ -57,10 +57,17 @@ pub(crate) struct Elf<'a> {
     pub header: &'a FileHeader64<LE>,
     pub sections: SectionTable<'a, FileHeader64<LE>>,
     section_names: &'a [u8],
+    /// The part of `bytes` that does not hold the file's.
+    gap: Range<usize>,
 }
 
 impl<'a> Elf<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        Self::parse_around(bytes, 0..0)
+    }
+
+    /// As [`Self::parse`], but to ask for a section that reaches into `gap` is an error.
+    pub fn parse_around(bytes: &'a [u8], gap: Range<usize>) -> Result<Self> {
         check_tables(bytes)?;
         let header = FileHeader64::<LE>::parse(bytes).map_err(fault(0))?;
         let fault = fault(header.e_shoff(LE));
@@ -69,6 +76,7 @@ impl<'a> Elf<'a> {
             header,
             sections: header.sections(LE, bytes).map_err(&fault)?,
             section_names: b"",
+            gap,
         };
         let names = header.section_strings_index(LE, bytes).map_err(&fault)?;
         elf.section_names = elf.data(elf.section(names)?)?;
@@ -88,7 +96,11 @@ impl<'a> Elf<'a> {
 
     pub fn range(&self, section: &Section) -> Result<Range<usize>> {
         let (offset, size) = (section.sh_offset(LE), section.sh_size(LE));
-        range(self.bytes, offset, size, "an ELF section")
+        let range = range(self.bytes, offset, size, "an ELF section")?;
+        match range.start.max(self.gap.start) < range.end.min(self.gap.end) {
+            true => Err(Error::malformed(range.start, "the section was not kept")),
+            false => Ok(range),
+        }
     }
 
     pub fn data(&self, section: &Section) -> Result<&'a [u8]> {
@@ -111,6 +123,11 @@ impl<'a> Elf<'a> {
 
     /// The first symbol table of type `sh_type`; an empty one if there is none.
     pub fn symbols(&self, sh_type: u32) -> Result<Symbols<'a>> {
+        let is_read =
+            |section: &&Section| [sh_type, elf::SHT_SYMTAB_SHNDX].contains(&section.sh_type(LE));
+        for section in self.sections.iter().filter(is_read) {
+            self.range(section)?;
+        }
         let table = self.sections.symbols(LE, self.bytes, sh_type);
         let table = table.map_err(fault(self.header.e_shoff(LE)))?;
         if table.is_empty() {

@@ -28,6 +28,7 @@ mod fatbin;
 mod format;
 mod host;
 pub mod interface;
+mod large_cubin;
 pub mod limits;
 mod mangled;
 mod model;

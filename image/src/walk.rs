@@ -8,16 +8,17 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
+use crate::elf::Elf;
 use crate::format::{first_container, identify_container};
 use crate::host::{self, DeviceSection, Scope};
 use crate::limits::{Budget, MAX_DEPTH};
 use crate::{Compression, Error, ErrorKind, Format, Image, Kind, Result, identify};
-use crate::{bundle, code_object, cubin, fatbin, offload_binary, ptx};
+use crate::{bundle, code_object, cubin, fatbin, large_cubin, offload_binary, ptx};
 
 /// With less than this to read, a thread costs more than it saves.
 const BYTES_PER_THREAD: u64 = 1 << 20;
 /// Each thread holds one decompressed image, so this also bounds memory.
-const MAX_THREADS: usize = 8;
+const MAX_THREADS: usize = 4;
 /// Containers in a section start at multiples of this.
 const CONTAINER_ALIGN: usize = 8;
 
@@ -251,10 +252,15 @@ impl<'a> Finder<'a> {
         buffer: &mut Vec<u8>,
     ) -> Result<Vec<Image>> {
         let payload = &self.bytes[entry.payload.clone()];
+        let size = entry.expanded_size as usize;
         let images = if entry.compression == Compression::None || !entry.is_readable() {
             read_image(payload, entry, self.budget).map(|image| vec![image])
+        } else if (entry.kind, entry.compression) == (Some(Kind::Cubin), Compression::Zstd)
+            && let Some(image) = large_cubin::read(payload, size, self.budget)
+        {
+            let arch = entry.arch.clone();
+            Ok(vec![Image { arch, ..image }])
         } else {
-            let size = entry.expanded_size as usize;
             (entry.compression.expand(payload, size, buffer)).and_then(|()| {
                 read_expanded(buffer, entry, origin, self.budget).map_err(Error::decompressed)
             })
@@ -307,7 +313,9 @@ fn read_image(bytes: &[u8], entry: &Entry, budget: &Budget) -> Result<Image> {
     let unread = |kind| Image::new(kind, String::new(), entry.expanded_size as usize);
     let mut image = match (entry.kind, identify(bytes)) {
         (Some(kind), _) if !kind.is_readable() => unread(kind),
-        (None | Some(Kind::Cubin), Some(Format::Cubin)) => cubin::read(bytes, budget)?,
+        (None | Some(Kind::Cubin), Some(Format::Cubin)) => {
+            cubin::read(&Elf::parse(bytes)?, budget)?
+        }
         (None | Some(Kind::Ptx), Some(Format::Ptx)) => ptx::read(bytes, budget)?,
         (Some(kind), _) => return Err(Error::unrecognised(bytes, kind.name())),
         (None, Some(Format::CodeObject)) => code_object::read(bytes, budget)?,

@@ -79,7 +79,16 @@ impl Contents {
     }
 
     pub fn cubin(&self, sm: u32) -> Vec<u8> {
-        let mut elf = Elf::default();
+        self.padded_cubin(sm, 0, 0)
+    }
+
+    /// With so many bytes of other code before its metadata, and after it.
+    pub fn padded_cubin(&self, sm: u32, before: usize, after: usize) -> Vec<u8> {
+        let mut elf = Elf {
+            after,
+            ..Elf::default()
+        };
+        elf.file.resize(64 + before, 0);
         for (name, params) in &self.kernels {
             let mut info = Vec::new();
             for (ordinal, &(offset, size)) in params.iter().enumerate().rev() {
@@ -157,6 +166,8 @@ struct Elf {
     symbols: Vec<u8>,
     symbol_sections: Vec<u8>,
     names: Vec<u8>,
+    /// The padding before the section table.
+    after: usize,
 }
 
 impl Default for Elf {
@@ -167,6 +178,7 @@ impl Default for Elf {
             symbols: vec![0; 24],
             symbol_sections: vec![0; 4],
             names: vec![0],
+            after: 0,
         }
     }
 }
@@ -209,6 +221,7 @@ impl Elf {
         let symbols = self.linked_section(0, symbol_table_type, &self.symbols.clone(), names);
         let count = 1 + self.linked_section(0, 18, &self.symbol_sections.clone(), symbols);
         self.sections[32..48].copy_from_slice([count, names].map(u64::to_le_bytes).as_flattened());
+        self.file.resize(self.file.len() + self.after, 0);
         let (ident, abi_version) = (u64::from_le_bytes(*b"\x7fELF\x02\x01\x01\0"), 8);
         let kind = 2 | machine << 16 | 1 << 32;
         let (table, sizes) = (self.file.len() as u64, 64 << 16 | 0xffff << 48);

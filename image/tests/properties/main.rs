@@ -182,6 +182,16 @@ fn more_sections_than_an_elf_header_can_count() {
 }
 
 #[test]
+fn a_large_compressed_cubin_is_read_wherever_its_metadata_lies() {
+    let contents = Contents::random(&mut Rng::with_seed(9), 100);
+    for (before, after) in [(0, 30 << 20), ((12 << 20) - 4096, 20 << 20), (30 << 20, 0)] {
+        let cubin = contents.padded_cubin(90, before, after);
+        let fatbin = write_fatbin(&[&cubin], Compression::Zstd).unwrap();
+        assert_eq!(Contents::of(&read(&fatbin).unwrap()[0]), contents);
+    }
+}
+
+#[test]
 fn inferred_alignments_give_the_offsets_back() {
     for seed in 0..200 {
         let images = read(&Contents::random(&mut Rng::with_seed(seed), 1).cubin(90)).unwrap();

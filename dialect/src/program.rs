@@ -156,11 +156,7 @@ pub(crate) fn declared_type(op: Op) -> Type {
 impl<'c> Program<'c> {
     /// Reads the operations directly inside `module`, which must be verified.
     pub fn read(module: Op<'c>) -> Self {
-        let images: Vec<_> = module
-            .children()
-            .filter(|op| op.name() == ops::FATBIN)
-            .map(Image::read)
-            .collect();
+        let images = Image::all(module);
         let indices: FxHashMap<_, _> = images
             .iter()
             .zip(0..)
@@ -228,6 +224,12 @@ impl<'c> Program<'c> {
 }
 
 impl<'c> Image<'c> {
+    /// Those directly inside `module`, which must be verified, without their kernels and variables.
+    pub fn all(module: Op<'c>) -> Vec<Self> {
+        let ops = module.children().filter(|op| op.name() == ops::FATBIN);
+        ops.map(Self::read).collect()
+    }
+
     fn read(op: Op<'c>) -> Self {
         let bytes = |name: &str| op.attribute(name).and_then(AttributeExt::bytes);
         let source = if let Some(path) = bytes("file") {

@@ -74,13 +74,14 @@ pub fn kernels(images: &[Image]) -> Vec<KernelInterface<'_>> {
 /// The variables of `images` likewise, without those that a compiler made up.
 pub fn variables(images: &[Image]) -> Vec<VariableInterface<'_>> {
     let all = images.iter().flat_map(|image| &image.variables);
-    let own = all.filter(|variable| !is_made_up(&variable.name));
+    let own = all.filter(|variable| !is_made_up(variable));
     let groups = group_by_name(own, |variable| &variable.name);
     groups.iter().map(|same| variable_interface(same)).collect()
 }
 
 /// String literals, statics inside functions, vtables, and the tables of device libraries.
-fn is_made_up(name: &str) -> bool {
+fn is_made_up(variable: &Variable) -> bool {
+    let name = &variable.name;
     let prefixes = [
         "$",
         ".",
@@ -96,7 +97,11 @@ fn is_made_up(name: &str) -> bool {
         "__clang_",
         "llvm.",
     ];
-    prefixes.iter().any(|prefix| name.starts_with(prefix))
+    let is_numbered_copy = name.starts_with("_Z") && name.contains('$');
+    // libcu++ and Thrust define dozens of empty function objects in every unit.
+    let is_empty_static =
+        variable.size == 1 && name.starts_with("_ZN") && name.contains("_INTERNAL_");
+    is_numbered_copy || is_empty_static || prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 fn group_by_name<'a, T>(

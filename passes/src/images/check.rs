@@ -5,7 +5,7 @@ use rcir_abi::CType;
 use rcir_dialect::{Image, ImageSource, Kernel, Linkage, Program, Runtime, Variable, VariableKind};
 use rcir_image::{self as found, Initial, Kind, Scalar, Space};
 use rcir_support::{Diagnostic, Failed, OrReport, ir::Op, pass::Pass};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::iter::zip;
 
 /// A wrong image makes every declaration wrong, and each report costs a search.
@@ -131,7 +131,7 @@ fn is_packed(bare: &[u8], before: &[u8], after: &[u8]) -> bool {
 }
 
 /// The kernels, or the variables, of each readable part.
-struct Index<'a, T>(Vec<(&'a found::Image, HashMap<&'a str, &'a T>)>);
+struct Index<'a, T>(Vec<(&'a found::Image, FxHashMap<&'a str, &'a T>)>);
 
 impl<'a, T> Index<'a, T> {
     fn new(

@@ -1,7 +1,7 @@
 //! `--pack-images`
 
 use super::{inner_modules, runtime_of, stored::Stored};
-use rcir_dialect::{Image, ImageSource, Program};
+use rcir_dialect::{Image, ImageSource};
 use rcir_support::{Failed, ir::Op, pass::Pass};
 
 /// Puts each bare cubin, PTX file or code object in the container that its runtime expects.
@@ -14,7 +14,7 @@ impl Pass for PackImages {
 
     fn run(&self, module: Op) -> Result<(), Failed> {
         inner_modules(module).try_for_each(|inner| self.run(inner))?;
-        Program::read(module).images.iter().try_for_each(pack)
+        Image::all(module).iter().try_for_each(pack)
     }
 }
 

@@ -158,6 +158,9 @@ impl Generator {
     fn leaf(&mut self) -> CType {
         if self.unusual(7) {
             let element = self.number();
+            if element.size() > 8 {
+                return element;
+            }
             let count = self.rng.choice([2, 2, 2, 3, 4, 4, 8, 16]).unwrap_or(2);
             let count = count.min(64 / element.size());
             return CType::Vector(Rc::new(element), count);

@@ -44,7 +44,9 @@ def from_cuobjdump(dump: str) -> list[Image]:
             info = re.search(rf"^\.nv\.info\.{re.escape(name)}\n(.*?)\n\n", text, re.M | re.S)
             params = re.findall(r"Offset +: (\w+)\sSize +: (\w+)", info[1] if info else "")
             image.kernels[name] = sorted((int(at, 0), int(size, 0)) for at, size in params)
-        for size, name in re.findall(r"^ +\w+ +\w+ +(\w+) +0x1?[1d] +\w+ +0x\w+ +(\S+)$", text, re.M):
+        for size, name in re.findall(
+            r"^ +\w+ +\w+ +(\w+) +0x1?[1d] +\w+ +0x\w+ +(\S+)$", text, re.M
+        ):
             image.variables[name] = int(size, 0)
         images.append(image)
     return images

@@ -1,6 +1,7 @@
 // mlir-opt's flags and its work on one buffer. Files are the caller's business.
 
 #include "callback_stream.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/CommandLine.h"
@@ -31,6 +32,11 @@ bool rcirOptReadsInput() {
 bool rcirOptRun(MlirStringRef name, MlirStringRef text,
                 MlirDialectRegistry registry, MlirStringCallback onOutput,
                 void *output) {
+  // Nothing can check bytecode's depth beforehand, and MLIR's threads have no
+  // second stack on which to report an overflow.
+  if (isBytecode(llvm::MemoryBufferRef(unwrap(text), "")))
+    llvm::cl::getRegisteredOptions()["mlir-disable-threading"]->addOccurrence(
+        0, "mlir-disable-threading", "true");
   CallbackStream stream(onOutput, output);
   return succeeded(MlirOptMain(
       stream, llvm::MemoryBuffer::getMemBuffer(unwrap(text), unwrap(name)),

@@ -3,7 +3,7 @@
 use crate::ffi::string_ref;
 use melior::ir::Location;
 use mlir_sys::{MlirLocation, MlirStringRef};
-use std::fmt::Display;
+use std::{fmt::Display, io::Write};
 
 #[repr(C)]
 struct RawNote(MlirLocation, MlirStringRef);
@@ -18,6 +18,11 @@ unsafe extern "C" {
     );
 }
 
+/// Unlike `eprintln!` it does not panic when standard error is closed or full, and writes once.
+fn print_line(line: impl Display) {
+    _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
 /// A failure that the user has already been told about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Failed;
@@ -25,13 +30,13 @@ pub struct Failed;
 impl Failed {
     /// Prints an error that belongs to no file.
     pub fn plain(message: impl Display) -> Self {
-        eprintln!("error: {message}");
+        print_line(format_args!("error: {message}"));
         Self
     }
 
     /// Prints an error that belongs to a whole file.
     pub fn in_file(file: impl Display, message: impl Display) -> Self {
-        eprintln!("{file}: error: {message}");
+        print_line(format_args!("{file}: error: {message}"));
         Self
     }
 

@@ -1,6 +1,6 @@
 //! MLIR input, as text or bytecode.
 
-use crate::{Failed, ffi::string_ref, files};
+use crate::{Failed, ffi::string_ref, files, last_resort, nesting};
 use mlir_sys::MlirStringRef;
 use std::{
     fs,
@@ -8,8 +8,6 @@ use std::{
     path::Path,
 };
 
-/// MLIR's parser recurses once for each bracket, and has no limit of its own.
-const MAX_NESTING: usize = 256;
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -32,6 +30,7 @@ impl Source {
             let read = fs::File::open(path).and_then(|mut file| file.read_to_end(&mut contents));
             (path.display().to_string(), read)
         };
+        last_resort::blame(&name);
         read.map_err(|error| Failed::in_file(&name, format_args!("cannot read it: {error}")))?;
         Self::new(name, contents)
     }
@@ -42,15 +41,14 @@ impl Source {
             contents.drain(..BYTE_ORDER_MARK.len());
         }
         if !contents.starts_with(BYTECODE_MAGIC)
-            && let Some(offset) = too_deep(&contents)
+            && let Err((offset, excess)) = nesting::check(&contents)
         {
             let before = &contents[..offset];
             let line = memchr::memchr_iter(b'\n', before).count() + 1;
             let column = offset - memchr::memrchr(b'\n', before).map_or(0, |end| end + 1) + 1;
-            let message = format_args!("brackets are nested more than {MAX_NESTING} deep");
             return Err(Failed::in_file(
                 format_args!("{name}:{line}:{column}"),
-                message,
+                excess,
             ));
         }
         contents.reserve_exact(1);
@@ -68,59 +66,5 @@ impl Source {
 
     pub(crate) fn text(&self) -> MlirStringRef {
         string_ref(&self.buffer[..self.buffer.len() - 1])
-    }
-}
-
-/// The offset of the first bracket past the limit.
-fn too_deep(text: &[u8]) -> Option<usize> {
-    let mut open = Vec::new();
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        match byte {
-            b'(' | b'[' | b'{' | b'<' if open.len() == MAX_NESTING => return Some(at),
-            b'(' | b'[' | b'{' | b'<' => open.push(byte),
-            b'>' if open.last() == Some(&b'<') && text[at - 1] != b'-' => drop(open.pop()),
-            // The `<` of a comparison in an integer set ends with the bracket around it.
-            b')' | b']' | b'}' => while open.pop() == Some(b'<') {},
-            b'/' if text.get(at + 1) == Some(&b'/') => at += memchr::memchr(b'\n', &text[at..])?,
-            b'"' => loop {
-                at += 1 + memchr::memchr2(b'"', b'\n', &text[at + 1..])?;
-                let escapes = text[..at]
-                    .iter()
-                    .rev()
-                    .take_while(|&&byte| byte == b'\\')
-                    .count();
-                if escapes % 2 == 0 {
-                    break;
-                }
-            },
-            _ => {}
-        }
-        at += 1;
-    }
-    None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_real_brackets_count() {
-        let deep = "[".repeat(MAX_NESTING + 1);
-        assert_eq!(too_deep(deep.as_bytes()), Some(MAX_NESTING));
-        assert_eq!(
-            too_deep(format!("// {deep}\n\"\\\"{deep}\"").as_bytes()),
-            None
-        );
-        assert_eq!(
-            too_deep(format!("\"\\\\\"{deep}").as_bytes()),
-            Some(4 + MAX_NESTING)
-        );
-        assert_eq!(
-            too_deep("(d0 <= 1) a<() -> b>".repeat(1000).as_bytes()),
-            None
-        );
-        assert!(too_deep("a<() -> ".repeat(1000).as_bytes()).is_some());
     }
 }

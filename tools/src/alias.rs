@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    io::{self, Write},
     os::unix::process::CommandExt,
     process::{Command, ExitCode},
 };
@@ -15,6 +16,9 @@ pub fn run(subcommand: &str) -> ExitCode {
             .exec(),
         Err(error) => error,
     };
-    eprintln!("error: cannot run the 'rcir' that belongs beside 'rcir-{subcommand}': {error}");
+    _ = writeln!(
+        io::stderr(),
+        "error: cannot run the 'rcir' that belongs beside 'rcir-{subcommand}': {error}"
+    );
     ExitCode::FAILURE
 }

@@ -12,7 +12,7 @@ use commands::{
     build::Build, import::Import, inspect::Inspect, offload_wrapper::OffloadWrapper, opt,
     translate::Translate,
 };
-use rcir_support::{Failed, llvm};
+use rcir_support::{Failed, last_resort, llvm};
 use std::{env, ffi::OsString, process::ExitCode, sync::LazyLock};
 
 static VERSION: LazyLock<String> =
@@ -53,6 +53,6 @@ fn run(args: Vec<OsString>) -> Result<(), Failed> {
 }
 
 fn main() -> ExitCode {
-    llvm::exit_on_fatal_error();
+    last_resort::install();
     run(env::args_os().collect()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

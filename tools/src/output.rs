@@ -1,6 +1,6 @@
 //! Output files, which change only when all of a run's have been written.
 
-use rcir_support::Failed;
+use rcir_support::{Failed, last_resort};
 use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
@@ -72,6 +72,7 @@ impl Outputs {
             .tempfile_in(folder)
             .map_err(|error| io::Error::from(error.kind()))?
             .into_parts();
+        last_resort::remove_on_crash(&temporary);
         self.staged.push((temporary, target));
         Ok(file)
     }

@@ -35,16 +35,3 @@ unsafe fn take_message(message: *mut c_char) -> String {
         text
     }
 }
-
-/// Makes LLVM's fatal errors, which would abort, end the process with a message and status 1.
-pub fn exit_on_fatal_error() {
-    extern "C" fn report(reason: *const c_char) {
-        // SAFETY: LLVM passes a C string. `_exit` skips destructors, which may be unsafe by now.
-        unsafe {
-            crate::Failed::plain(CStr::from_ptr(reason).to_string_lossy().trim_end());
-            libc::_exit(1)
-        }
-    }
-    // SAFETY: the handler never returns.
-    unsafe { llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(report)) }
-}

@@ -13,6 +13,7 @@ use rcir_passes::{
 use rcir_support::{
     Failed, files,
     ir::{NewOp, Op, Place},
+    last_resort,
     llvm::Triple,
 };
 use std::{
@@ -84,6 +85,7 @@ fn parse_anchor(name: &str) -> Result<String, &'static str> {
 /// Copies a pipe or standard input to a file, whose size can be known.
 fn spool(path: &Path) -> io::Result<NamedTempFile> {
     let mut copy = NamedTempFile::new()?;
+    last_resort::remove_on_crash(copy.path());
     if path == Path::new("-") {
         io::copy(&mut io::stdin().lock(), copy.as_file_mut())?;
     } else {

@@ -1,0 +1,108 @@
+//! An orderly end where no check can come first: MLIR's bytecode reader trusts much of what it
+//! reads, and LLVM aborts on some errors. The process says so, removes its temporary files, and
+//! exits with status 1.
+
+use libc::{SIG_DFL, SIG_IGN, c_char, c_int};
+use std::{
+    ffi::{CStr, CString},
+    mem,
+    os::unix::ffi::OsStrExt,
+    path::Path,
+    ptr,
+    sync::{Mutex, OnceLock},
+};
+
+const CRASHES: [c_int; 6] = [
+    libc::SIGSEGV,
+    libc::SIGBUS,
+    libc::SIGILL,
+    libc::SIGFPE,
+    libc::SIGTRAP,
+    libc::SIGABRT,
+];
+const INTERRUPTS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+
+static INPUT: OnceLock<String> = OnceLock::new();
+static TEMPORARIES: Mutex<Vec<CString>> = Mutex::new(Vec::new());
+
+/// Takes over the process's crashes and interrupts. It is for programs, not for libraries.
+pub fn install() {
+    // SAFETY: the handlers call only what is safe in a signal handler, and `action` is plain data.
+    unsafe {
+        llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(on_fatal_error));
+        let mut action: libc::sigaction = mem::zeroed();
+        // Rust's runtime has given each of its threads a second stack.
+        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESETHAND;
+        action.sa_sigaction = on_crash as *const () as usize;
+        for signal in CRASHES {
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+        for signal in INTERRUPTS {
+            if libc::signal(signal, on_interrupt as *const () as usize) == SIG_IGN {
+                libc::signal(signal, SIG_IGN);
+            }
+        }
+        // A write past the limit on a file's size then fails like any other.
+        libc::signal(libc::SIGXFSZ, SIG_IGN);
+    }
+}
+
+/// Names the input in the message. The first name stays.
+pub fn blame(input: &str) {
+    INPUT.get_or_init(|| format!("{input}: "));
+}
+
+/// Has `path` removed if the process ends without running destructors. Paths go in reverse order,
+/// so name a folder before its files.
+pub fn remove_on_crash(path: &Path) {
+    if let (Ok(mut paths), Ok(path)) = (
+        TEMPORARIES.lock(),
+        CString::new(path.as_os_str().as_bytes()),
+    ) {
+        paths.push(path);
+    }
+}
+
+fn remove_temporaries() {
+    for path in TEMPORARIES.try_lock().iter().flat_map(|it| it.iter().rev()) {
+        // SAFETY: it is a C string.
+        _ = unsafe { libc::unlink(path.as_ptr()) == 0 || libc::rmdir(path.as_ptr()) == 0 };
+    }
+}
+
+/// Allocates nothing and takes no lock, since the heap may be what broke.
+fn fail(message: &[u8]) -> ! {
+    let input = INPUT.get().map_or("", String::as_str);
+    for piece in [input.as_bytes(), b"error: ", message, b"\n"] {
+        // SAFETY: the pointer and the length are a slice's.
+        unsafe { libc::write(libc::STDERR_FILENO, piece.as_ptr().cast(), piece.len()) };
+    }
+    remove_temporaries();
+    // SAFETY: it skips destructors, which may be unsafe by now.
+    unsafe { libc::_exit(1) }
+}
+
+extern "C" fn on_fatal_error(reason: *const c_char) {
+    // SAFETY: LLVM passes a C string.
+    fail(
+        unsafe { CStr::from_ptr(reason) }
+            .to_bytes()
+            .trim_ascii_end(),
+    )
+}
+
+extern "C" fn on_crash(signal: c_int) {
+    fail(match signal {
+        libc::SIGABRT => b"cannot go on: the input is damaged, or needs more memory than there is",
+        _ => b"cannot go on: the input is damaged or nested too deeply, or this is a bug in rcir",
+    })
+}
+
+extern "C" fn on_interrupt(signal: c_int) {
+    remove_temporaries();
+    // SAFETY: the process then ends by the signal, as its parent expects.
+    unsafe {
+        libc::signal(signal, SIG_DFL);
+        libc::raise(signal);
+    }
+}

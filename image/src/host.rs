@@ -14,13 +14,15 @@ use crate::{Error, Result, bundle};
 const LINKED_CUDA_SECTION: &[u8] = b".nv_fatb";
 const UNLINKED_CUDA_SECTION: &[u8] = b"__nv_rel";
 /// How the names of sections full of containers start. A PE file keeps only eight characters.
-const CONTAINER_SECTIONS: [&[u8]; 6] = [
+const CONTAINER_SECTIONS: [&[u8]; 8] = [
     LINKED_CUDA_SECTION,
     b"__nv_fatbin",
     UNLINKED_CUDA_SECTION,
     b".hip_fat",
     b"__hip_fatbin",
     b".llvm.of",
+    b".lrodata.nv_fatbin",
+    b".lrodata.hip_fatbin",
 ];
 
 /// Whether to list the inputs of NVIDIA's device link, which stay in a file beside its result.

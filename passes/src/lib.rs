@@ -15,7 +15,7 @@ mod runtime;
 pub use host::{Format, Host};
 pub use host_code::{lower_host_code, reconcile_casts};
 pub use images::{CheckImages, PackImages, Purpose, import};
-pub use lower::{DefaultStream, LowerPrepare, Registration, SdkVersion, Style};
+pub use lower::{DefaultStream, ImageSection, LowerPrepare, Registration, SdkVersion, Style};
 pub use rcir_support::pass::Pass;
 
 use melior::dialect::DialectRegistry;

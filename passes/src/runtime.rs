@@ -16,6 +16,8 @@ pub struct Vendor {
     /// The alignment of an image. HIP maps code objects straight from it.
     pub image_align: u64,
     pub image_section: Sections,
+    /// On x86-64 ELF. GNU ld goes by the name, not by the flag.
+    pub large_image_section: &'static str,
     pub wrapper_section: Sections,
     /// The end of a function's name under the per-thread default stream.
     pub per_thread_suffix: &'static str,
@@ -29,6 +31,7 @@ pub const CUDA: Vendor = Vendor {
     wrapper_magic: 0x4662_43B1,
     image_align: 8,
     image_section: [".nv_fatbin", ".nv_fatbin", "__NV_CUDA,__nv_fatbin"],
+    large_image_section: ".lrodata.nv_fatbin",
     wrapper_section: [".nvFatBinSegment", ".nvFatBinSegment", "__NV_CUDA,__fatbin"],
     per_thread_suffix: "_ptsz",
     offload_kind: 2,
@@ -40,6 +43,7 @@ pub const HIP: Vendor = Vendor {
     wrapper_magic: 0x4849_5046,
     image_align: 4096,
     image_section: [".hip_fatbin", ".hip_fatbin", "__HIP,__hip_fatbin"],
+    large_image_section: ".lrodata.hip_fatbin",
     wrapper_section: [".hipFatBinSegment", ".hipFatBinSegment", "__HIP,__fatbin"],
     per_thread_suffix: "_spt",
     offload_kind: 4,

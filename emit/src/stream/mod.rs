@@ -18,12 +18,16 @@ use std::{
 
 /// What the copy of a file is fastest at.
 const PAGE: u64 = 4096;
+/// A larger section gets `SHF_X86_64_LARGE`, so that lld puts it where it parts no code from its
+/// data. A small one does not: mold 1 would keep it apart from clang's and nvcc's of the same name.
+const LARGE: u64 = 1 << 20;
 
 /// The images of an object, by section.
 pub struct Layout<'c> {
     format: &'static str,
     /// What the host puts before a C name.
     symbol_prefix: &'static str,
+    is_x86_64: bool,
     sections: Vec<Section<'c>>,
 }
 
@@ -141,6 +145,7 @@ impl<'c> Layout<'c> {
         Self {
             format: triple.format,
             symbol_prefix: if has_underscore { "_" } else { "" },
+            is_x86_64: triple.arch == "x86_64",
             sections,
         }
     }
@@ -155,7 +160,9 @@ impl<'c> Layout<'c> {
             images,
         } in &self.sections
         {
+            let is_large = self.is_x86_64 && (*size > LARGE || name.starts_with(".lrodata"));
             _ = match self.format {
+                "elf" if is_large => writeln!(out, ".section {name},\"al\",@nobits"),
                 "elf" => writeln!(out, ".section {name},\"a\",@nobits"),
                 "coff" => writeln!(out, ".section {name},\"b\""),
                 _ => writeln!(out, ".section {name},zerofill"),

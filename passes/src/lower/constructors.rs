@@ -31,11 +31,12 @@ const MODULE_ID_SECTION: Sections = [
 pub fn emit(lowering: &Lowering, keys: &[Address], shadows: &[Shadow]) -> Result<(), Failed> {
     let b = &lowering.b;
     let mut constructors = Vec::new();
+    let are_large = image::are_large(lowering)?;
     for (index, image) in lowering.program.images.iter().enumerate() {
         if image.runtime != Runtime::OpenMp && !matches!(image.source, ImageSource::Absent) {
             b.because_of(image.op);
             let names = Names::of(lowering, index);
-            image::emit(lowering, index, &names)?;
+            image::emit(lowering, index, &names, are_large)?;
             let variables = Variables::emit(lowering, index, shadows);
             let unit = Unit {
                 lowering,

@@ -1,7 +1,8 @@
 //! An image's bytes in the module, the wrapper around them, and the names that go with them.
 
-use super::Lowering;
+use super::{ImageSection, Lowering};
 use crate::{
+    Format,
     builder::{Binding, Builder},
     runtime::Sections,
 };
@@ -17,6 +18,9 @@ const RELOCATABLE_CUDA_SECTION: Sections = [
     "__nv_relfatbin",
     "__NV_CUDA,__nv_relfatbin",
 ];
+
+/// Seven objects of this size still fit in the 2 GiB that x86-64 code can reach across.
+const MAX_IN_VENDOR_SECTION: u64 = 300_000_000;
 
 /// The symbols of one image's registration.
 pub struct Names {
@@ -136,6 +140,20 @@ pub fn embed<'c>(
     Ok(())
 }
 
+/// Whether the module's images go in `.lrodata`.
+pub fn are_large(lowering: &Lowering) -> Result<bool, Failed> {
+    let (host, choice) = (&lowering.b.host, lowering.options.image_section);
+    if choice == ImageSection::Vendor || (host.triple.arch, host.format) != ("x86_64", Format::Elf)
+    {
+        return Ok(false);
+    }
+    let mut total = 0;
+    for image in &lowering.program.images {
+        total += Contents::of(image)?.map_or(0, |contents| contents.size());
+    }
+    Ok(choice == ImageSection::Large || total > MAX_IN_VENDOR_SECTION)
+}
+
 pub fn wrapper_type<'c>(b: &Builder<'c>) -> Type<'c> {
     b.cx.struct_type(&[b.types.i32, b.types.i32, b.types.ptr, b.types.ptr], false)
 }
@@ -145,18 +163,25 @@ pub fn wrapper_type<'c>(b: &Builder<'c>) -> Type<'c> {
 /// static const struct { int magic, version; const void *image, *unused; } wrapper = {MAGIC, 1, image, 0};
 /// static void **handle;
 /// ```
-pub fn emit(lowering: &Lowering, index: usize, names: &Names) -> Result<(), Failed> {
+pub fn emit(
+    lowering: &Lowering,
+    index: usize,
+    names: &Names,
+    is_large: bool,
+) -> Result<(), Failed> {
     let (b, image, vendor) = (
         &lowering.b,
         &lowering.program.images[index],
         lowering.vendor(index),
     );
     let is_cuda_unit = image.relocatable && vendor.is_cuda();
-    let section = b.host.pick(if is_cuda_unit {
-        RELOCATABLE_CUDA_SECTION
+    let section = if is_cuda_unit {
+        b.host.pick(RELOCATABLE_CUDA_SECTION)
+    } else if is_large {
+        vendor.large_image_section
     } else {
-        vendor.image_section
-    });
+        b.host.pick(vendor.image_section)
+    };
     if let Some(contents) = Contents::of(image)? {
         let binding = if image.entry_table {
             Binding::INTERNAL

@@ -25,7 +25,7 @@ mod thunks;
 mod uses;
 mod variables;
 
-pub use options::{DefaultStream, LowerPrepare, Registration, SdkVersion, Style};
+pub use options::{DefaultStream, ImageSection, LowerPrepare, Registration, SdkVersion, Style};
 
 use crate::{
     Host, Pass,

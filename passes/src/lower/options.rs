@@ -26,6 +26,9 @@ pub struct LowerPrepare {
     /// The constructor's priority; lower ones run first
     #[arg(long, default_value = "65535")]
     pub priority: u16,
+    /// The section for CUDA and HIP images in an x86-64 ELF object
+    #[arg(long, default_value = "vendor")]
+    pub image_section: ImageSection,
     /// What the null stream means
     #[arg(long, default_value = "legacy")]
     pub default_stream: DefaultStream,
@@ -67,6 +70,17 @@ pub enum Registration {
     Entries,
     /// The program, through FATBIN_register and FATBIN_unregister
     Manual,
+}
+
+/// Where images go in an x86-64 ELF object.
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageSection {
+    /// Where the vendor's tools look for them
+    Vendor,
+    /// In .lrodata, which GNU ld places so that a program can pass 2 GiB
+    Large,
+    /// Large if the module's images have more than 300 MB, else vendor
+    Auto,
 }
 
 /// What the null stream means.

@@ -19,6 +19,7 @@ const EXAMPLES: &str = "Examples:
     after_help = EXAMPLES,
     mut_arg("style", |it| it.default_value("compact")),
     mut_arg("visibility", |it| it.default_value("hidden")),
+    mut_arg("image_section", |it| it.default_value("auto")),
     // Ahead of the program's own constructors, which may launch.
     mut_arg("priority", |it| it.default_value("101")),
 )]

@@ -1,0 +1,6 @@
+void a_use(int), b_use(int);
+
+int main(void) {
+  a_use(1);
+  b_use(2);
+}

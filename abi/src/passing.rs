@@ -1,6 +1,6 @@
 //! How a C parameter becomes parameters in LLVM IR.
 
-use crate::FloatKind;
+use crate::{CType, FloatKind};
 
 /// A host's C calling convention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +15,18 @@ pub enum Abi {
     AppleArm64,
     /// Little-endian POWER, ELFv2.
     Ppc64Le,
+}
+
+impl Abi {
+    /// The alignment that other code may assume of a global variable of type `ty`.
+    pub fn variable_align(self, ty: &CType) -> u64 {
+        match (self, ty) {
+            (Self::X86_64SysV | Self::Win64, CType::Array(..)) if ty.size() >= 16 => {
+                ty.align().max(16)
+            }
+            _ => ty.align(),
+        }
+    }
 }
 
 /// How one C parameter is passed.

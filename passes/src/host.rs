@@ -32,6 +32,11 @@ pub struct Host {
 }
 
 impl Host {
+    /// The C ABI, once a module's kernels and variables have been checked to have one.
+    pub(crate) fn classifier(&self) -> Abi {
+        self.abi.expect("the host was checked to have a classifier")
+    }
+
     /// The host that `text` names.
     pub fn parse(text: &str) -> Result<Self, String> {
         Self::describe(Triple::parse(text))

@@ -32,7 +32,7 @@ llvm.func @host(%n: i32, %bytes: i64, %s: !llvm.struct<(i1, f32)>, %p: !llvm.ptr
 
 // The struct is stored with C's layout, and the opaque bytes stay where they are.
 // CHECK-LABEL: define internal i32 @__cuda_launch.0(
-// CHECK:         [[STRUCT:%.*]] = alloca [32 x i8], align 16
+// CHECK:         [[STRUCT:%.*]] = alloca [33 x i8], align 16
 // CHECK:         store i8 %{{.*}}, ptr [[STRUCT]]
 // CHECK:         [[MEMBER:%.*]] = getelementptr i8, ptr [[STRUCT]], i32 16
 // CHECK-NEXT:    store float %{{.*}}, ptr [[MEMBER]]

@@ -4,7 +4,7 @@ rcir.fatbin @gpu cuda bytes "A"
 rcir.fatbin @amd hip bytes "B"
 
 // CHECK-DAG: @counter = global i32 0, align 4
-// CHECK-DAG: @taps.internal = internal global [16 x float] zeroinitializer, align 4
+// CHECK-DAG: @taps.internal = internal global [16 x float] zeroinitializer, align 16
 // CHECK-DAG: @elsewhere = external global i64
 // CHECK-DAG: @shared = weak_odr hidden global [16 x i8] zeroinitializer, comdat, align 16
 rcir.global device @counter in @gpu : i32

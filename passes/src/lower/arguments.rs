@@ -150,9 +150,11 @@ impl Pattern {
                     }
                 }
                 Passing::ByValue { size, align } => {
+                    // On ppc64le LLVM ignores the alignment of a bare array.
+                    let copy = b.cx.struct_type(&[b.byte_array(*size)], false);
                     types.push(b.types.ptr);
                     attributes.push(vec![
-                        ("llvm.byval", b.cx.type_attribute(b.byte_array(*size))),
+                        ("llvm.byval", b.cx.type_attribute(copy)),
                         ("llvm.align", number(*align)),
                     ]);
                 }

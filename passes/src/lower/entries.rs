@@ -80,7 +80,7 @@ pub fn emit(lowering: &Lowering, keys: &[Address], shadows: &[Shadow]) {
             address: Address::of(&shadow.symbol),
             slot: shadow.slot.as_ref(),
             size: variable.ty.size(),
-            flags_and_datum: records::describe(variable),
+            flags_and_datum: records::describe(&lowering.b.host, variable),
         });
     let defined = kernels
         .chain(variables)

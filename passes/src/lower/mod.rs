@@ -131,10 +131,7 @@ impl Address {
 
 impl Lowering<'_, '_> {
     fn abi(&self) -> Abi {
-        self.b
-            .host
-            .abi
-            .expect("a module with kernels was checked to have a classifier")
+        self.b.host.classifier()
     }
 
     fn vendor(&self, image: usize) -> &'static Vendor {

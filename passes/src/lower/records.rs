@@ -2,6 +2,7 @@
 //! offload entries, come here.
 
 use crate::{
+    Host,
     builder::{Binding, Body, Comparison},
     runtime::Vendor,
 };
@@ -41,7 +42,7 @@ impl Class {
 }
 
 /// A variable's flags, and its datum: the alignment if it is managed, else its dimensions.
-pub fn describe(variable: &Variable) -> (u32, u32) {
+pub fn describe(host: &Host, variable: &Variable) -> (u32, u32) {
     let bits = [
         (variable.kind == VariableKind::Constant, flags::CONSTANT),
         (variable.normalized, flags::NORMALIZED),
@@ -55,7 +56,7 @@ pub fn describe(variable: &Variable) -> (u32, u32) {
     (
         flags,
         if class == Class::Managed {
-            variable.ty.align() as u32
+            host.classifier().variable_align(&variable.ty) as u32
         } else {
             variable.dimensions
         },

@@ -221,7 +221,7 @@ impl<'v, 'c> Variables<'v, 'c> {
             members.iter().map(|(variable, _)| variable.device_name),
         );
         let row = |((variable, _), name): (&(&Variable, _), u32)| {
-            let (size, (flags, datum)) = (variable.ty.size(), records::describe(variable));
+            let (size, (flags, datum)) = (variable.ty.size(), records::describe(&b.host, variable));
             [size as u32, (size >> 32) as u32, name, flags, datum]
         };
         b.symbol(&rows, Binding::PRIVATE).constant().words(
@@ -268,8 +268,10 @@ impl<'v, 'c> Variables<'v, 'c> {
                 .filter(|(variable, _)| is_wanted(variable))
             {
                 body.because_of(variable.op);
-                let ((flags, datum), address) =
-                    (records::describe(variable), body.address_of(&shadow.symbol));
+                let ((flags, datum), address) = (
+                    records::describe(&body.host, variable),
+                    body.address_of(&shadow.symbol),
+                );
                 visit(&Record {
                     address,
                     slot: shadow

@@ -201,7 +201,10 @@ fn spill<'c>(
     if matches!(c_type, CType::Opaque { .. }) {
         return value;
     }
-    let slot = frame.slot(frame.body.byte_array(c_type.size()), c_type.align());
+    // Given a slot of its exact size, LLVM may leave a struct where the caller put it, although
+    // each member has a whole stack word there.
+    let size = c_type.size() + u64::from(matches!(c_type, CType::Struct(_)));
+    let slot = frame.slot(frame.body.byte_array(size), c_type.align());
     store(frame, (slot, c_type.align()), value, ty, c_type);
     slot
 }

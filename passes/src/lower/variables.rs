@@ -47,7 +47,10 @@ fn emit_one<'c>(lowering: &Lowering<'_, 'c>, variable: &Variable<'c>) -> Shadow 
     let (ty, align) = if is_managed {
         (b.types.ptr, 8)
     } else {
-        (storage_type(lowering, variable), variable.ty.align())
+        (
+            storage_type(lowering, variable),
+            lowering.abi().variable_align(&variable.ty),
+        )
     };
     let global = b
         .symbol(
@@ -75,7 +78,7 @@ fn emit_one<'c>(lowering: &Lowering<'_, 'c>, variable: &Variable<'c>) -> Shadow 
     if is_managed && variable.linkage != Some(Linkage::Extern) {
         let initial = b
             .symbol(&shadow.symbol, Binding::INTERNAL)
-            .align(variable.ty.align());
+            .align(lowering.abi().variable_align(&variable.ty));
         let number = variable
             .op
             .attribute("value")

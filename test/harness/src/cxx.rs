@@ -64,7 +64,7 @@ impl Program {
     }
 
     /// The parameter list of `kernel`, whose names are `a0`, `a1` and so on.
-    pub(crate) fn cxx_params(&self, kernel: &Kernel) -> String {
+    fn cxx_params(&self, kernel: &Kernel) -> String {
         let params = kernel.params.iter().enumerate();
         commas(params.map(|(index, ty)| self.cxx_declarator(ty, &format!("a{index}"))))
     }
@@ -79,7 +79,7 @@ impl Program {
     }
 
     /// The name of a parameter's type.
-    pub(crate) fn cxx_type(&self, ty: &CType) -> String {
+    pub fn cxx_type(&self, ty: &CType) -> String {
         match ty {
             CType::Bool => "bool".into(),
             CType::Int { bits, signed } => {

@@ -22,5 +22,6 @@ mod random;
 pub mod signature;
 pub mod tool;
 
-pub use program::{Kernel, Program, Runtime, Space, Variable};
+pub use dialect::mlir_type;
+pub use program::{Kernel, Program, Runtime, Space, Variable, commas};
 pub use random::{Recipe, Types};

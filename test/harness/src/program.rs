@@ -111,6 +111,6 @@ impl Program {
 }
 
 /// `items` with commas between them.
-pub(crate) fn commas(items: impl Iterator<Item = String>) -> String {
+pub fn commas(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,3 @@
+rcir.fatbin @gpu cuda external "image"
+rcir.kernel @count in @gpu : () -> ()
+rcir.global managed @calls in @gpu : i32

@@ -31,6 +31,9 @@ fn main() {
             "-fno-rtti",
             "-DNDEBUG",
         ])
-        .files(["source", "pass", "opt", "llvm"].map(|name| format!("cpp/{name}.cpp")))
+        .files(
+            ["source", "pass", "opt", "llvm", "link", "import"]
+                .map(|name| format!("cpp/{name}.cpp")),
+        )
         .compile("rcir_bridge");
 }

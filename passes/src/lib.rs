@@ -6,12 +6,14 @@
 #![forbid(unsafe_code)]
 
 pub mod builder;
+mod device;
 mod host;
 mod host_code;
 mod images;
 mod lower;
 mod runtime;
 
+pub use device::{CompileDevice, DeviceOptions};
 pub use host::{Format, Host};
 pub use host_code::{lower_host_code, reconcile_casts};
 pub use images::{CheckImages, PackImages, Purpose, import};
@@ -38,5 +40,5 @@ pub fn register() -> &'static [&'static str] {
             &[$(<$pass>::NAME),*]
         }};
     }
-    register![CheckImages, LowerPrepare, PackImages]
+    register![CompileDevice, CheckImages, LowerPrepare, PackImages]
 }

@@ -4,12 +4,17 @@
 
 use libc::{SIG_DFL, SIG_IGN, c_char, c_int};
 use std::{
+    cell::Cell,
     ffi::{CStr, CString},
     mem,
     os::unix::ffi::OsStrExt,
     path::Path,
     ptr,
-    sync::{Mutex, OnceLock},
+    sync::{
+        Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
 };
 
 const CRASHES: [c_int; 6] = [
@@ -25,6 +30,32 @@ const INTERRUPTS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 static INPUT: OnceLock<String> = OnceLock::new();
 static TEMPORARIES: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 
+/// A message more exact than the usual one, as whole lines.
+pub struct Blame<'a> {
+    /// For a fatal error, given LLVM's reason.
+    pub fatal: &'a dyn Fn(&str) -> String,
+    /// For a crash, after which nothing can be computed.
+    pub crash: &'a str,
+}
+
+thread_local! {
+    static BLAME: Cell<*const Blame<'static>> = const { Cell::new(ptr::null()) };
+}
+
+impl Blame<'_> {
+    /// Answers for this thread while it does `work`.
+    pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(*const Blame<'static>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                BLAME.set(self.0);
+            }
+        }
+        let _restore = Restore(BLAME.replace(ptr::from_ref(self).cast()));
+        work()
+    }
+}
+
 /// Takes over the process's crashes and interrupts. It is for programs, not for libraries.
 pub fn install() {
     // SAFETY: the handlers call only what is safe in a signal handler, and `action` is plain data.
@@ -32,7 +63,7 @@ pub fn install() {
         llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(on_fatal_error));
         let mut action: libc::sigaction = mem::zeroed();
         // Rust's runtime has given each of its threads a second stack.
-        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESETHAND;
+        action.sa_flags = libc::SA_ONSTACK;
         action.sa_sigaction = on_crash as *const () as usize;
         for signal in CRASHES {
             libc::sigaction(signal, &action, ptr::null_mut());
@@ -73,7 +104,16 @@ fn remove_temporaries() {
 /// Allocates nothing and takes no lock, since the heap may be what broke.
 fn fail(message: &[u8]) -> ! {
     let input = INPUT.get().map_or("", String::as_str);
-    for piece in [input.as_bytes(), b"error: ", message, b"\n"] {
+    exit_with(&[input.as_bytes(), b"error: ", message, b"\n"])
+}
+
+fn exit_with(pieces: &[&[u8]]) -> ! {
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    if IS_ENDING.swap(true, Ordering::Relaxed) {
+        // Another thread has spoken, and is about to end the process.
+        std::thread::sleep(Duration::from_secs(1));
+    }
+    for piece in pieces {
         // SAFETY: the pointer and the length are a slice's.
         unsafe { libc::write(libc::STDERR_FILENO, piece.as_ptr().cast(), piece.len()) };
     }
@@ -84,14 +124,21 @@ fn fail(message: &[u8]) -> ! {
 
 extern "C" fn on_fatal_error(reason: *const c_char) {
     // SAFETY: LLVM passes a C string.
-    fail(
-        unsafe { CStr::from_ptr(reason) }
-            .to_bytes()
-            .trim_ascii_end(),
-    )
+    let reason = unsafe { CStr::from_ptr(reason) }
+        .to_bytes()
+        .trim_ascii_end();
+    // SAFETY: the pointer is set only while `during` borrows its target.
+    match unsafe { BLAME.get().as_ref() } {
+        Some(blame) => exit_with(&[(blame.fatal)(&String::from_utf8_lossy(reason)).as_bytes()]),
+        None => fail(reason),
+    }
 }
 
 extern "C" fn on_crash(signal: c_int) {
+    // SAFETY: as in `on_fatal_error`.
+    if let Some(blame) = unsafe { BLAME.get().as_ref() } {
+        exit_with(&[blame.crash.as_bytes()]);
+    }
     fail(match signal {
         libc::SIGABRT => b"cannot go on: the input is damaged, or needs more memory than there is",
         _ => b"cannot go on: the input is damaged or nested too deeply, or this is a bug in rcir",

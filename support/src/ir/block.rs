@@ -18,6 +18,23 @@ pub enum Place<'c> {
     Before(Op<'c>),
 }
 
+impl Place<'_> {
+    /// # Safety
+    /// `op` must be in no block. The block here takes it over.
+    pub(super) unsafe fn insert(self, op: MlirOperation) {
+        // SAFETY: as the caller promises, and the place is alive.
+        unsafe {
+            match self {
+                Place::End(block) => mlirBlockAppendOwnedOperation(block.0, op),
+                Place::Before(next) => {
+                    let next = next.to_raw();
+                    mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(next), next, op);
+                }
+            }
+        }
+    }
+}
+
 impl<'c> Block<'c> {
     /// Its first operation.
     pub fn first_op(self) -> Option<Op<'c>> {

@@ -5,12 +5,14 @@
 mod attribute;
 mod block;
 mod context;
+mod device;
 mod op;
 mod types;
 
 pub use attribute::AttributeExt;
 pub use block::{Block, Place};
 pub use context::{Cx, Linkage};
+pub use device::{Detached, entries, expanded_count, file_position};
 pub use melior::ir::{Attribute, Location, Type, TypeLike, ValueLike};
 pub use op::{NewOp, Op};
 pub use types::TypeExt;

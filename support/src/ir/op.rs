@@ -252,12 +252,7 @@ impl<'c> NewOp<'_, 'c> {
                 mlirOperationStateAddOwnedRegions(&mut state, 1, &mlirRegionCreate());
             }
             let op = mlirOperationCreate(&mut state);
-            match place {
-                Place::End(block) => mlirBlockAppendOwnedOperation(block.0, op),
-                Place::Before(next) => {
-                    mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(next.0), next.0, op);
-                }
-            }
+            place.insert(op);
             Op(op, PhantomData)
         }
     }

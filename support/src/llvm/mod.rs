@@ -1,14 +1,23 @@
 //! LLVM modules and code generation.
 
+mod amd;
 mod bytes;
+mod global;
+mod link;
 mod module;
 mod response_files;
+mod rewrite;
+mod signature;
 mod target;
 mod triple;
 
+pub use amd::AmdProcessor;
 pub use bytes::Bytes;
+pub use global::Global;
+pub use link::{Parcel, is_bitcode, producer};
 pub use module::{Context, Module};
 pub use response_files::expand_response_files;
+pub use signature::{Indirect, Signature, Slot};
 pub use target::{FileKind, TargetMachine};
 pub use triple::Triple;
 

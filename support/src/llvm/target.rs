@@ -119,6 +119,17 @@ impl TargetMachine {
         }
     }
 
+    /// Its data layout, as text.
+    pub fn data_layout(&self) -> String {
+        // SAFETY: the layout is copied and then freed.
+        unsafe {
+            let layout = LLVMCreateTargetDataLayout(self.raw);
+            let text = take_message(LLVMCopyStringRepOfTargetData(layout));
+            LLVMDisposeTargetData(layout);
+            text
+        }
+    }
+
     /// Runs a pipeline in `opt`'s syntax, such as `default<O2>`.
     pub fn optimize(&self, module: &Module, pipeline: &str) -> Result<(), String> {
         // SAFETY: the options live only in this block, and the error is consumed once.

@@ -5,7 +5,7 @@ use crate::{input::Input, output::Outputs};
 use clap::{Args, ValueEnum};
 use rcir_dialect::{Contents, Exports, Program};
 use rcir_emit::{Bindings, Kind};
-use rcir_passes::{CheckImages, LowerPrepare, PackImages, Pass, Registration};
+use rcir_passes::{CheckImages, CompileDevice, LowerPrepare, PackImages, Pass, Registration};
 use rcir_support::{Failed, ir::Op};
 use std::path::PathBuf;
 
@@ -46,6 +46,8 @@ pub struct Build {
     no_check: bool,
     #[command(flatten)]
     lowering: LowerPrepare,
+    #[command(flatten)]
+    device: CompileDevice,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -67,6 +69,7 @@ enum Emit {
 impl Build {
     pub fn run(mut self) -> Result<(), Failed> {
         let module = super::keep(super::session().parse(Input::open(&self.input)?.into_source()?)?);
+        self.device.run_at_level(module, self.level)?;
         if self.lowering.registration != Registration::Entries {
             PackImages {}.run(module)?;
         }

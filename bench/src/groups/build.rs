@@ -9,11 +9,16 @@ use crate::row::{Row, counted};
 use anyhow::Result;
 use rcir_harness::{Program, Recipe, Runtime, Types};
 
+/// The default style runs as users run it. The other does clang's work at clang's level.
+fn build(style: &str, flags: &str) -> String {
+    let level = if style == STYLES[0] { "" } else { "-O0" };
+    format!("rcir build in.mlir --style={style} {level} {flags}")
+}
+
 /// Compares the two styles with clang. `targets` are for time, then memory, then code size,
 /// and only those that have one are reported.
 fn to_object(bench: &Bench, what: &str, runtime: Runtime, targets: &[Target]) -> Result<Vec<Row>> {
-    let [compact, full] =
-        STYLES.map(|style| format!("rcir build in.mlir --style={style} -o out/{style}.o"));
+    let [compact, full] = STYLES.map(|style| build(style, &format!("-o out/{style}.o")));
     let clang = inputs::clang(runtime, "-O0 -emit-obj -o out/peer.o");
     let [compact, full, clang] = bench.race([&compact, &full, &clang])?;
     let theirs = [clang.time, clang.memory, bench.code_size("out/peer.o")?];
@@ -41,8 +46,7 @@ fn to_object(bench: &Bench, what: &str, runtime: Runtime, targets: &[Target]) ->
 }
 
 fn to_other_outputs(bench: &Bench, what: &str, runtime: Runtime) -> Result<[Row; 3]> {
-    let [compact, full] =
-        STYLES.map(|style| format!("rcir build in.mlir --style={style} --emit=llvm -o out/a.ll"));
+    let [compact, full] = STYLES.map(|style| build(style, "--emit=llvm -o out/a.ll"));
     let clang = inputs::clang(runtime, "-O0 -emit-llvm -o out/a.ll");
     let [compact, full, clang] = bench.race([&compact, &full, &clang])?;
     let [with_header, without] = bench.race([

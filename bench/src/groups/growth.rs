@@ -45,13 +45,14 @@ fn launches(bench: &Bench, name: &str, count: usize, runtime: Runtime) -> Result
         .map(|()| "--no-check")
 }
 
+/// Each image has functions of its own, and optimising those of 100,000 would take minutes.
 fn images(bench: &Bench, name: &str, count: usize, runtime: Runtime) -> Result<&'static str> {
     let text: String = (0..count)
         .map(|number| image_and_kernel(number, runtime))
         .collect();
     bench
         .write(&format!("{name}.mlir"), text)
-        .map(|()| "--no-check")
+        .map(|()| "--no-check -O0")
 }
 
 pub fn run(bench: &Bench) -> Result<Vec<Row>> {
@@ -68,8 +69,10 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for (noun, write) in subjects {
         for runtime in RUNTIMES {
-            // A full stub for each of 100,000 kernels would take most of the benchmark's time.
-            for (style, large) in STYLES.into_iter().zip([100_000, 10_000]) {
+            for style in STYLES {
+                // The full size everywhere would take most of the benchmark's time.
+                let is_full = style == STYLES[0] && (noun, runtime) != ("images", Runtime::Hip);
+                let large = if is_full { 100_000 } else { 10_000 };
                 let (large, small) = (bench.size(large), bench.size(large / 10));
                 write(bench, "small", small, runtime)?;
                 let flags = write(bench, "large", large, runtime)?;

@@ -23,10 +23,11 @@ fn to_object(bench: &Bench, what: &str, size: usize, runtime: Runtime) -> Result
     bench.write("in.mlir", program.dialect(runtime, "in.image"))?;
     bench.write("in.cpp", program.cxx(runtime))?;
     let kind = runtime.name();
-    let [wrapper, build, clang, copy] = bench.race([
+    // Clang runs apart, so that the quick commands get many rounds.
+    let [clang] = bench.race([&inputs::clang(runtime, "-O0 -emit-obj -o out/a")])?;
+    let [wrapper, build, copy] = bench.race([
         &format!("rcir-offload-wrapper --kind={kind} --emit=obj in.image -o out/a"),
         "rcir build --no-check in.mlir -o out/a",
-        &inputs::clang(runtime, "-O0 -emit-obj -o out/a"),
         "cp in.image out/a",
     ])?;
 

@@ -13,10 +13,17 @@ fn main() {
     // the linker takes the archives if it meets them first.
     let out = env::var("OUT_DIR").expect("cargo sets this");
     for name in ["libstdc++.a", "libz.a", "libzstd.a"] {
-        let found = Command::new("cc").arg(format!("-print-file-name={name}")).output().expect("cc runs");
+        let found = Command::new("cc")
+            .arg(format!("-print-file-name={name}"))
+            .output()
+            .expect("cc runs");
         let archive = String::from_utf8_lossy(&found.stdout);
         if Path::new(archive.trim()).is_absolute() {
-            fs::write(Path::new(&out).join(name), format!("INPUT(\"{}\")\n", archive.trim())).expect("OUT_DIR is writable");
+            fs::write(
+                Path::new(&out).join(name),
+                format!("INPUT(\"{}\")\n", archive.trim()),
+            )
+            .expect("OUT_DIR is writable");
         }
     }
     println!("cargo::rustc-link-search=native={out}");

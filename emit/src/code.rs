@@ -61,6 +61,18 @@ impl<'c, 'l> Code<'c, 'l> {
         let translated = llvm::Module::translate(module, context)?;
         translated.set_source_name(source_name);
         translated.add_max_flag("PIC Level", 2);
+        translated.call_without_plt();
+        // With nothing to improve, setting up the optimising code generator is most of a small run.
+        let is_improvable = |op: Op| {
+            op.name() == "llvm.func"
+                && op.body().is_some()
+                && op.attribute("optimize_none").is_none()
+        };
+        let level = if module.children().any(is_improvable) {
+            level
+        } else {
+            0
+        };
         let machine = TargetMachine::new(triple, "", "", level);
         if let Ok(machine) = &machine {
             machine.adopt(&translated);

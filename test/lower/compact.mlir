@@ -16,9 +16,11 @@ rcir.global constant @w in @gpu : i64
 // CHECK:     jmp [[SHARED:__rcir_launch.*]]"
 // CHECK:     module asm "__device_stub__b:"
 // CHECK:     jmp [[SHARED]]"
+// CHECK:     module asm "[[SHARED]]:"
+// CHECK:     cudaLaunchKernel
 // CHECK-DAG: @__cuda_kernel_names = {{.*}} c"a\00b\00"
 // CHECK-DAG: @__cuda_variable_table = {{.*}} [ptr @v, ptr @w, ptr null]
-// CHECK:     define internal void @[[SHARED]](i64 %0, double %1, ptr nest %2)
+
 // CHECK:     define internal void @__cuda_register_globals(
 // CHECK:       phi
 // CHECK:       call i32 @__cudaRegisterFunction(
@@ -30,3 +32,4 @@ rcir.global constant @w in @gpu : i64
 // A stub that another library can take over is known by the address that the loader gives.
 // VISIBLE: adrp x15,:got:\22__device_stub__a\22
 // VISIBLE: @__cuda_kernel_table = {{.*}} [ptr @__device_stub__a, ptr @__device_stub__b, ptr null]
+// VISIBLE: define internal void @__rcir_launch.{{.*}}(i64 %0, double %1, ptr nest %2)

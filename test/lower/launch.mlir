@@ -41,4 +41,4 @@ llvm.func @host(%n: i32, %bytes: i64, %s: !llvm.struct<(i1, f32)>, %p: !llvm.ptr
 // CHECK-NEXT:    ret i32 [[STATUS]]
 
 // CHECK-LABEL: define internal i32 @__cuda_launch.1(
-// CHECK:         call i32 @__cuda_launch_configured(ptr %0,
+// CHECK:         call i32 @__cuda_launch_configured.{{.*}}(ptr %0,

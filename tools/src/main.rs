@@ -15,6 +15,10 @@ use commands::{
 use rcir_support::{Failed, last_resort, llvm};
 use std::{env, ffi::OsString, process::ExitCode, sync::LazyLock};
 
+/// It replaces `malloc` too, and so serves LLVM.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::VERSION));
 

@@ -141,7 +141,7 @@ impl<'c> Builder<'c> {
             pieces.push(self.cx.string(&assembly));
             self.module.set_attribute(ATTRIBUTE, self.cx.array(&pieces));
         }
-        self.symbols.into_inner().outcome
+        self.symbols.into_inner().finish()
     }
 
     /// Starts a global or a function.
@@ -197,6 +197,11 @@ impl<'c> Builder<'c> {
         self.symbols
             .borrow_mut()
             .reserve(name, function_type, self.location.get());
+    }
+
+    /// Says that assembly calls the C function `name`, which the builder must then not define.
+    pub fn mention(&self, name: String) {
+        self.symbols.borrow_mut().mention(name, self.location.get());
     }
 
     /// Adds to the module-level assembly.

@@ -16,7 +16,8 @@ struct Made<'c> {
 pub(super) struct Symbols<'c> {
     original: FxHashMap<&'c str, Op<'c>>,
     made: FxHashMap<Box<str>, Made<'c>>,
-    pub outcome: Result<(), Failed>,
+    mentioned: Vec<(String, Location<'c>)>,
+    outcome: Result<(), Failed>,
 }
 
 /// Whether `op` is a function of this type, or for `None` a global.
@@ -48,6 +49,7 @@ impl<'c> Symbols<'c> {
         Self {
             original,
             made: FxHashMap::default(),
+            mentioned: Vec::new(),
             outcome: Ok(()),
         }
     }
@@ -142,6 +144,28 @@ impl<'c> Symbols<'c> {
             self.clash(name, function_type, cause, old.location());
         }
         old.is_none()
+    }
+
+    pub fn mention(&mut self, name: String, cause: Location<'c>) {
+        self.mentioned.push((name, cause));
+    }
+
+    pub fn finish(mut self) -> Result<(), Failed> {
+        for (name, cause) in std::mem::take(&mut self.mentioned) {
+            let defined = self
+                .made
+                .get(&*name)
+                .filter(|made| made.declared.is_none())
+                .map(|made| made.cause);
+            let misused = self
+                .original(&name)
+                .filter(|op| !op.name().ends_with(".func"))
+                .map(Op::location);
+            if let Some(other) = defined.or(misused) {
+                self.clash(&name, None, cause, other);
+            }
+        }
+        self.outcome
     }
 
     /// Only the first clash is reported: one cause would otherwise show once for each kernel.

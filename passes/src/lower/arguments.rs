@@ -6,7 +6,7 @@ use rcir_dialect::{Exports, Signature};
 use rcir_support::ir::{Attribute, Type, Value, ValueLike};
 
 /// The two ways in which C code starts a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Entry {
     /// `void stub(params…)`, after the configuration was pushed.
     Stub,

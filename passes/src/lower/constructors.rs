@@ -1,7 +1,7 @@
 //! The functions that register and unregister images, and who calls them.
 
 use super::{
-    Address, Lowering, Registration, SdkVersion, entries,
+    Address, Lowering, Registration, SdkVersion, Style, entries,
     image::{self, Names},
     openmp,
     records::{Class, Record, Registrar},
@@ -21,6 +21,8 @@ use rcir_support::{
 };
 
 const FIRST_WITH_REGISTER_END: SdkVersion = SdkVersion(10, 1);
+/// The number of kernels and variables from which the speed of their registration shows.
+const WORTH_OPTIMIZING: usize = 100;
 const MODULE_ID_SECTION: Sections = [
     "__nv_module_id",
     "__nv_module_id",
@@ -65,9 +67,11 @@ pub fn emit(lowering: &Lowering, keys: &[Address], shadows: &[Shadow]) -> Result
         // LLVM builds `llvm.global_ctors` in quadratic time.
         all => {
             let name = "__rcir_module_ctor";
-            b.symbol(name, Binding::INTERNAL).procedure(&[], |body, _| {
-                all.iter().for_each(|one| _ = body.call(one, None, &[]))
-            });
+            lowering
+                .glue(b.symbol(name, Binding::INTERNAL))
+                .procedure(&[], |body, _| {
+                    all.iter().for_each(|one| _ = body.call(one, None, &[]))
+                });
             name
         }
     };
@@ -101,6 +105,11 @@ pub fn startup_function<'b, 'c>(
         ""
     };
     let function = lowering.b.symbol(name, Binding::INTERNAL).section(section);
+    if image.kernels.len() + image.variables.len() < WORTH_OPTIMIZING
+        && lowering.options.style == Style::Compact
+    {
+        return lowering.glue(function);
+    }
     // Inlined, the functions of many images would make one that is slow to compile.
     if lowering.program.images.len() > 1 {
         function.flag("no_inline")

@@ -116,7 +116,7 @@ fn emit_stub(lowering: &Lowering, kernel: &Kernel, stub: &str) -> Address {
     }
 
     let marker = vendor.is_cuda().then(|| format!("{stub}.id"));
-    function.procedure(&params, |body, values| {
+    lowering.glue(function).procedure(&params, |body, values| {
         let frame = Frame::new(body);
         let (_, args) = pattern.spill(&frame, values);
         let launch = Launch {
@@ -178,7 +178,8 @@ fn emit_exports<'c>(
     let binding = lowering.export_binding(kernel.linkage);
     let pattern = Pattern::new(lowering.abi(), Entry::Launcher, &kernel.signature);
     let (params, attributes) = pattern.parameters(b, false);
-    b.symbol(&launcher, binding)
+    lowering
+        .glue(b.symbol(&launcher, binding))
         .parameters(attributes)
         .function(pattern.result(b), &params, |body, values| {
             let (config, args) = pattern.spill(&Frame::new(body), values);
@@ -190,6 +191,7 @@ fn emit_exports<'c>(
             }
             .through_shared_code(body, config)
         });
-    b.symbol(&handle, binding)
+    lowering
+        .glue(b.symbol(&handle, binding))
         .function(Some(b.types.ptr), &[], |body, _| Some(key.value(body)));
 }

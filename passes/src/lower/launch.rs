@@ -2,7 +2,7 @@
 
 use super::{
     DefaultStream, Lowering,
-    arguments::{Frame, ir_type},
+    arguments::{Entry, Frame, ir_type},
     check::FIRST_WITH_CLUSTERS,
 };
 use crate::{
@@ -50,6 +50,66 @@ impl<'c> Geometry<'c> {
     }
 }
 
+fn entry_point(lowering: &Lowering, vendor: &Vendor, name: &str) -> String {
+    let is_per_thread = lowering.options.default_stream == DefaultStream::PerThread;
+    [
+        vendor.prefix,
+        name,
+        if is_per_thread {
+            vendor.per_thread_suffix
+        } else {
+            ""
+        },
+    ]
+    .concat()
+}
+
+/// The functions that a stub calls: one pops the configuration, and one launches.
+pub fn pushed_callees(lowering: &Lowering, vendor: &Vendor) -> [String; 2] {
+    [
+        vendor.reserved("PopCallConfiguration"),
+        entry_point(lowering, vendor, "LaunchKernel"),
+    ]
+}
+
+/// The name of the module's one copy of what follows the spilling of the arguments:
+/// `void (key, args)` for a stub, and `int (key, args, config)` for a launcher.
+pub fn shared_code(lowering: &Lowering, vendor: &'static Vendor, entry: Entry) -> String {
+    let (b, is_launcher) = (&lowering.b, entry == Entry::Launcher);
+    let name = format!(
+        "__{}_launch_{}.{}",
+        vendor.prefix,
+        if is_launcher { "configured" } else { "pushed" },
+        lowering.tag
+    );
+    if b.is_missing(&name) {
+        let (result, params) = (
+            is_launcher.then_some(b.types.i32),
+            vec![b.types.ptr; 2 + usize::from(is_launcher)],
+        );
+        b.symbol(&name, Binding::INTERNAL)
+            .flag("no_inline")
+            .function(result, &params, |body, params| {
+                let (launch, frame) = (
+                    Launch {
+                        lowering,
+                        vendor,
+                        key: params[0],
+                        args: params[1],
+                    },
+                    Frame::new(body),
+                );
+                if !is_launcher {
+                    launch.as_pushed(&frame);
+                }
+                params
+                    .get(2)
+                    .map(|&config| launch.as_configured(&frame, config))
+            });
+    }
+    name
+}
+
 /// A launch of one kernel with its arguments in place.
 #[derive(Clone, Copy)]
 pub struct Launch<'l, 'a, 'c> {
@@ -60,20 +120,6 @@ pub struct Launch<'l, 'a, 'c> {
 }
 
 impl<'c> Launch<'_, '_, 'c> {
-    fn entry_point(&self, name: &str) -> String {
-        let is_per_thread = self.lowering.options.default_stream == DefaultStream::PerThread;
-        [
-            self.vendor.prefix,
-            name,
-            if is_per_thread {
-                self.vendor.per_thread_suffix
-            } else {
-                ""
-            },
-        ]
-        .concat()
-    }
-
     /// `XNAME(key, grid, block, args, shared_bytes, stream)`
     fn call(&self, frame: &Frame<'_, '_, 'c>, name: &str, geometry: &Geometry<'c>) -> Value<'c> {
         let body = frame.body;
@@ -95,7 +141,7 @@ impl<'c> Launch<'_, '_, 'c> {
             }
         }
         operands.extend([self.args, geometry.shared_bytes, geometry.stream]);
-        body.call_c_for_status(&self.entry_point(name), &operands)
+        body.call_c_for_status(&entry_point(self.lowering, self.vendor, name), &operands)
     }
 
     /// ```c
@@ -108,7 +154,7 @@ impl<'c> Launch<'_, '_, 'c> {
         let [grid, block, shared_bytes, stream] =
             [dim3, dim3, types.size, types.ptr].map(|ty| frame.slot(ty, 8));
         body.call_c_for_status(
-            &self.vendor.reserved("PopCallConfiguration"),
+            &pushed_callees(self.lowering, self.vendor)[0],
             &[grid, block, shared_bytes, stream],
         );
         let (shared_bytes, stream) = (
@@ -136,43 +182,23 @@ impl<'c> Launch<'_, '_, 'c> {
         )
     }
 
-    /// Calls the module's one copy of [`Self::as_pushed`] or, given a configuration, of the code that
-    /// launches as that says and gives the status.
+    /// Calls [`shared_code`], which with a configuration gives the status.
     pub fn through_shared_code(
         &self,
         body: &Body<'_, 'c>,
         config: Option<Value<'c>>,
     ) -> Option<Value<'c>> {
-        let name = self.vendor.reserved(if config.is_some() {
-            "_launch_configured"
-        } else {
-            "_launch_pushed"
-        });
+        let name = shared_code(
+            self.lowering,
+            self.vendor,
+            if config.is_some() {
+                Entry::Launcher
+            } else {
+                Entry::Stub
+            },
+        );
         let operands: Vec<_> = [self.key, self.args].into_iter().chain(config).collect();
-        let result = config.map(|_| body.types.i32);
-        if body.is_missing(&name) {
-            let params = vec![body.types.ptr; operands.len()];
-            body.symbol(&name, Binding::INTERNAL)
-                .flag("no_inline")
-                .function(result, &params, |body, params| {
-                    let (launch, frame) = (
-                        Self {
-                            key: params[0],
-                            args: params[1],
-                            ..*self
-                        },
-                        Frame::new(body),
-                    );
-                    let status = params
-                        .get(2)
-                        .map(|&config| launch.as_configured(&frame, config));
-                    if status.is_none() {
-                        launch.as_pushed(&frame);
-                    }
-                    status
-                });
-        }
-        body.call(&name, result, &operands)
+        body.call(&name, config.map(|_| body.types.i32), &operands)
     }
 
     /// ```c
@@ -256,7 +282,7 @@ impl<'c> Launch<'_, '_, 'c> {
         );
         body.store(body.offset(extended, ATTRIBUTE_COUNT), count);
         body.call_c_for_status(
-            &self.entry_point("LaunchKernelExC"),
+            &entry_point(self.lowering, self.vendor, "LaunchKernelExC"),
             &[extended, self.key, self.args],
         )
     }

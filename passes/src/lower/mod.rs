@@ -3,7 +3,7 @@
 //! | job | module |
 //! | --- | --- |
 //! | stubs, keys and launchers | `kernels`, `arguments`, `launch` |
-//! | the same in assembly, for the compact style | `thunks`, `gather` |
+//! | the same in assembly, for the compact style | `thunks`, `sysv` |
 //! | shadows | `variables` |
 //! | telling the runtime of each kernel and variable | `records`, `tables`, `entries` |
 //! | embedding and registering an image | `image`, `constructors`, `openmp` |
@@ -13,13 +13,14 @@ mod arguments;
 mod check;
 mod constructors;
 mod entries;
-mod gather;
+
 mod image;
 mod kernels;
 mod launch;
 mod openmp;
 mod options;
 mod records;
+mod sysv;
 mod tables;
 mod thunks;
 mod uses;
@@ -29,9 +30,10 @@ pub use options::{DefaultStream, ImageSection, LowerPrepare, Registration, SdkVe
 
 use crate::{
     Host, Pass,
-    builder::{Binding, Body, Builder},
+    builder::{Binding, Body, Builder, Symbol},
     runtime::Vendor,
 };
+use md5::{Digest, Md5};
 use melior::dialect::DialectRegistry;
 use rcir_abi::Abi;
 use rcir_dialect::{Exports, Linkage, Program, Runtime, Visibility};
@@ -76,6 +78,7 @@ impl Pass for LowerPrepare {
             options: self,
             program: &program,
             image_counts: [Runtime::Cuda, Runtime::Hip].map(images_of),
+            tag: self.tag(&program),
             kept: RefCell::default(),
         };
         let keys = kernels::emit(&lowering, &uses)?;
@@ -98,6 +101,26 @@ impl Pass for LowerPrepare {
     }
 }
 
+impl LowerPrepare {
+    /// The hash of a symbol that only this object can define. Without one there is no assembly.
+    fn tag(&self, program: &Program) -> String {
+        let symbol = program
+            .kernels
+            .iter()
+            .find_map(|kernel| match kernel.linkage {
+                None => Some(kernel.name.to_owned()),
+                Some(Linkage::Internal) if self.launchers => Some(
+                    Exports {
+                        prefix: &self.prefix,
+                    }
+                    .launcher(kernel),
+                ),
+                _ => None,
+            });
+        image::short_hash(Md5::new_with_prefix(symbol.unwrap_or_default()))
+    }
+}
+
 /// What every emitter needs.
 struct Lowering<'a, 'c> {
     b: Builder<'c>,
@@ -105,6 +128,9 @@ struct Lowering<'a, 'c> {
     program: &'a Program<'c>,
     /// How many images CUDA and HIP have.
     image_counts: [usize; 2],
+    /// The end of each local name that assembly uses. LTO joins the assembly of all modules and renames
+    /// what clashes only in IR, so no other object in the link may have the same.
+    tag: String,
     /// Symbols that only assembly or the linker refers to, which an optimiser must not drop.
     kept: RefCell<Vec<String>>,
 }
@@ -146,6 +172,16 @@ impl Lowering<'_, '_> {
 
     fn keep(&self, symbol: impl Into<String>) {
         self.kept.borrow_mut().push(symbol.into());
+    }
+
+    /// In the compact style, marks a function that runs once or only moves a few values. LLVM compiles
+    /// it several times faster when it does not try to improve it.
+    fn glue<'b, 'c>(&self, function: Symbol<'b, 'c>) -> Symbol<'b, 'c> {
+        if self.options.style == Style::Compact {
+            function.flag("no_inline").flag("optimize_none")
+        } else {
+            function
+        }
     }
 
     /// `name` for a runtime's only image, and with the image's symbol after it for one of several.

@@ -14,6 +14,9 @@ use rcir_support::ir::{self, Value};
 /// this many, each ending with the address of the next.
 const PIECE: usize = 32;
 
+/// The kernels in one turn of a loop, so that it runs no more instructions than a list of calls.
+const UNROLL: u64 = 8;
+
 /// Defines the pieces of a table, the first under `name`.
 fn emit_pieces(b: &Builder, name: &str, addresses: &[Address]) {
     let piece_name = |index: usize| {
@@ -144,37 +147,48 @@ pub fn for_each_kernel<'c>(
     if stride.is_none() {
         emit_pieces(body, &table, &keys);
     }
-    let types = body.types;
+    let (types, count) = (body.types, kernels.len() as u64);
     let first = if stride.is_some() {
         keys[0].value(body)
     } else {
         body.address_of(&table)
     };
     let (names, offsets) = (body.address_of(&names), body.address_of(&offsets));
-    body.repeat(
-        [body.int(64, 0), first],
-        body.int(64, kernels.len() as i64),
-        |[index, cursor]| {
-            let offset = body.load(types.i32, body.index(offsets, types.i32, index));
-            let name = body.index(names, types.i8, body.cast("llvm.zext", offset, types.i64));
-            visit(
-                if stride.is_some() {
-                    cursor
-                } else {
-                    body.load(types.ptr, cursor)
-                },
-                name,
-            );
-            let done = body.binary("llvm.add", index, body.int(64, 1));
-            [
-                done,
-                stride.map_or_else(
-                    || advance(body, cursor, 1, done),
-                    |stride| body.offset(cursor, stride),
-                ),
-            ]
-        },
-    );
+    let name = |index, ahead: u64| {
+        let offset = body.load(
+            types.i32,
+            body.offset(body.index(offsets, types.i32, index), 4 * ahead),
+        );
+        body.index(names, types.i8, body.cast("llvm.zext", offset, types.i64))
+    };
+    let Some(stride) = stride else {
+        return body.repeat(
+            [body.int(64, 0), first],
+            body.int(64, count as i64),
+            |[index, cursor]| {
+                visit(body.load(types.ptr, cursor), name(index, 0));
+                let done = body.binary("llvm.add", index, body.int(64, 1));
+                [done, advance(body, cursor, 1, done)]
+            },
+        );
+    };
+    let unrolled = count - count % UNROLL;
+    for (start, end, step) in [(0, unrolled, UNROLL), (unrolled, count, 1)] {
+        if start < end {
+            let state = [
+                body.int(64, start as i64),
+                body.offset(first, start * stride),
+            ];
+            body.repeat(state, body.int(64, end as i64), |[index, key]| {
+                (0..step)
+                    .for_each(|ahead| visit(body.offset(key, ahead * stride), name(index, ahead)));
+                [
+                    body.binary("llvm.add", index, body.int(64, step as i64)),
+                    body.offset(key, step * stride),
+                ]
+            });
+        }
+    }
 }
 
 /// The variables that an image registers, with their names and tables in place.

@@ -7,18 +7,16 @@
 use super::{
     Address, Lowering, Style,
     arguments::{Entry, Frame, Pattern},
-    gather, image,
     launch::Launch,
+    sysv,
 };
 use crate::{Format, builder::Binding, runtime::Vendor};
-use md5::{Digest, Md5};
-use rcir_abi::Abi;
-use rcir_dialect::{Kernel, Linkage, Runtime, Signature, Visibility};
-use rustc_hash::FxHashMap;
-use std::{cmp::Reverse, fmt::Write, rc::Rc};
 
-/// How many patterns get a function of their own on a host that can interpret the rest.
-const COMPILED_PATTERNS: usize = 8;
+use rcir_abi::Abi;
+use rcir_dialect::{Kernel, Runtime, Signature, Visibility};
+use rustc_hash::FxHashMap;
+use std::{fmt::Write, rc::Rc};
+
 /// The size of a thunk on every architecture below.
 const THUNK_SIZE: u64 = 12;
 
@@ -78,10 +76,8 @@ fn is_plain(name: &str) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.')
 }
 
-/// The names that assembly shares with IR. LTO joins the assembly of all modules and renames what
-/// clashes only in IR, so each ends with a tag that no other object in the link has.
+/// The symbols that assembly shares with IR.
 struct Labels {
-    tag: String,
     stubs: String,
     handles: String,
     bare_keys: String,
@@ -111,34 +107,19 @@ pub struct Thunks<'l, 'a, 'c> {
 impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
     pub fn new(lowering: &'l Lowering<'a, 'c>) -> Self {
         let Lowering {
-            b,
-            options,
-            program,
-            ..
+            b, options, tag, ..
         } = lowering;
-        let strong_symbol = program
-            .kernels
-            .iter()
-            .find_map(|kernel| match kernel.linkage {
-                None => Some(kernel.name.to_owned()),
-                Some(Linkage::Internal) if options.launchers => {
-                    Some(lowering.exports().launcher(kernel))
-                }
-                _ => None,
-            });
         let isa = match (options.style, b.host.format, b.host.abi) {
             (Style::Compact, Format::Elf, Some(Abi::X86_64SysV)) => Some(&X86_64),
             (Style::Compact, Format::Elf, Some(Abi::AArch64)) => Some(&AARCH64),
             _ => None,
         };
-        let tag = image::short_hash(Md5::new_with_prefix(strong_symbol.unwrap_or_default()));
         let [stubs, handles, bare_keys] =
             ["stubs", "handles", "keys"].map(|name| format!("__rcir_{name}.{tag}"));
         Self {
             lowering,
             isa,
             labels: Labels {
-                tag,
                 stubs,
                 handles,
                 bare_keys,
@@ -240,7 +221,7 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
             self.stubs,
             "{} __rcir_launch.{}.{target}",
             isa.jump,
-            self.labels.tag
+            self.lowering.tag
         );
         Some(key)
     }
@@ -289,7 +270,7 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
             self.exports,
             "{} __rcir_launch.{}.{target}",
             isa.jump,
-            self.labels.tag
+            self.lowering.tag
         );
         define(
             &mut self.exports,
@@ -309,37 +290,22 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
             return;
         }
         let (
-            lowering,
-            b,
+            lowering @ Lowering { b, tag, .. },
             Labels {
-                tag,
                 stubs,
                 handles,
                 bare_keys,
             },
-        ) = (self.lowering, &self.lowering.b, &self.labels);
+        ) = (self.lowering, &self.labels);
         let mut ranked: Vec<_> = self.targets.iter().enumerate().collect();
-        ranked.sort_by_key(|(_, target)| Reverse(target.users));
-        let mut interpreter =
-            (lowering.abi() == Abi::X86_64SysV).then(|| gather::Interpreter::new(lowering, tag));
-        for (rank, (index, target)) in ranked.into_iter().enumerate() {
-            let (name, vendor) = (
+        ranked.sort_by_key(|(_, target)| target.users);
+        let patterns = ranked.into_iter().map(|(index, it)| {
+            (
                 format!("__rcir_launch.{tag}.{index}"),
-                Vendor::of(target.runtime),
-            );
-            match &mut interpreter {
-                Some(interpreter) if rank >= COMPILED_PATTERNS => {
-                    interpreter.add(&name, vendor, &target.pattern)
-                }
-                _ => compile(
-                    lowering,
-                    &name,
-                    vendor,
-                    &target.pattern,
-                    rank < COMPILED_PATTERNS,
-                ),
-            }
-        }
+                Vendor::of(it.runtime),
+                &it.pattern,
+            )
+        });
 
         let label = |out: &mut String, name: &str| {
             put!(out, ".globl {name}\n.hidden {name}\n{name}:");
@@ -354,9 +320,11 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
         label(&mut out, stubs);
         out.extend([self.stubs, self.exports]);
         put!(out, ".cfi_endproc");
-        interpreter
-            .into_iter()
-            .for_each(|interpreter| interpreter.finish(&mut out));
+        if lowering.abi() == Abi::X86_64SysV {
+            sysv::emit(lowering, &mut out, patterns);
+        } else {
+            patterns.for_each(|(name, vendor, pattern)| compile(lowering, &name, vendor, pattern));
+        }
         // Stubs are keys. A reference to a byte of its own keeps a linker from folding this section
         // with another object's.
         put!(
@@ -390,31 +358,21 @@ fn define(out: &mut String, name: &str, visibility: Visibility, kind: &str, size
 }
 
 /// A function that takes the pattern's registers, and the key as its static chain.
-fn compile(
-    lowering: &Lowering,
-    name: &str,
-    vendor: &'static Vendor,
-    pattern: &Pattern,
-    is_common: bool,
-) {
+fn compile(lowering: &Lowering, name: &str, vendor: &'static Vendor, pattern: &Pattern) {
     let b = &lowering.b;
     let (params, attributes) = pattern.parameters(b, true);
-    b.symbol(name, Binding::INTERNAL)
+    let function = lowering.glue(b.symbol(name, Binding::INTERNAL));
+    function
         .parameters(attributes)
         .function(pattern.result(b), &params, |body, values| {
-            let frame = Frame::new(body);
-            let (config, args) = pattern.spill(&frame, values);
-            let launch = Launch {
+            let (config, args) = pattern.spill(&Frame::new(body), values);
+            Launch {
                 lowering,
                 vendor,
                 key: values[values.len() - 1],
                 args,
-            };
-            if is_common && config.is_none() {
-                launch.as_pushed(&frame);
-                return None;
             }
-            launch.through_shared_code(body, config)
+            .through_shared_code(body, config)
         });
     lowering.keep(name);
 }

@@ -90,11 +90,12 @@ fn emit_one<'c>(lowering: &Lowering<'_, 'c>, variable: &Variable<'c>) -> Shadow 
         }
     }
     if lowering.options.launchers {
-        b.symbol(
-            &lowering.exports().address(variable),
-            lowering.export_binding(variable.linkage),
-        )
-        .function(Some(b.types.ptr), &[], |body, _| Some(shadow.address(body)));
+        lowering
+            .glue(b.symbol(
+                &lowering.exports().address(variable),
+                lowering.export_binding(variable.linkage),
+            ))
+            .function(Some(b.types.ptr), &[], |body, _| Some(shadow.address(body)));
     }
     shadow
 }

@@ -127,6 +127,27 @@ impl<'l> Module<'l> {
         }
     }
 
+    /// Has calls to other libraries go through their address, as with `-fno-plt`.
+    pub fn call_without_plt(&self) {
+        const NAME: &str = "nonlazybind";
+        // SAFETY: the list of functions ends with null, and the attribute is this context's.
+        unsafe {
+            let kind = LLVMGetEnumAttributeKindForName(NAME.as_ptr().cast(), NAME.len());
+            let attribute = LLVMCreateEnumAttribute(self.context.raw, kind, 0);
+            let mut function = LLVMGetFirstFunction(self.raw);
+            while !function.is_null() {
+                if LLVMIsDeclaration(function) != 0 && LLVMGetIntrinsicID(function) == 0 {
+                    LLVMAddAttributeAtIndex(
+                        function,
+                        llvm_sys::LLVMAttributeFunctionIndex,
+                        attribute,
+                    );
+                }
+                function = LLVMGetNextFunction(function);
+            }
+        }
+    }
+
     /// Adds to the module-level assembly.
     pub fn append_assembly(&self, text: &str) {
         // SAFETY: the text is copied.

@@ -29,6 +29,9 @@ RcirReporter *rcirReporterCreate(MlirContext context) {
   return new RcirReporter(unwrap(context));
 }
 
+// How many bytes MLIR and LLVM have written to standard error.
+uint64_t rcirReportedBytes() { return llvm::errs().tell(); }
+
 void rcirReporterDestroy(RcirReporter *reporter) { delete reporter; }
 
 // `text` outlives the reporter and is followed by a NUL.

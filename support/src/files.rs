@@ -7,10 +7,13 @@ use memmap2::Mmap;
 use std::{
     collections::BTreeSet,
     fs::File,
-    io,
+    io::{self, Read, Write},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
+
+/// A pipe or a device may never end.
+const MAX_STREAM_GIB: u64 = 1;
 
 struct Files {
     base: PathBuf,
@@ -64,4 +67,18 @@ pub fn map(path: &Path) -> io::Result<Mmap> {
     let (file, _) = open(path)?;
     // SAFETY: like every compiler, we assume that inputs do not change while we run.
     unsafe { Mmap::map(&file) }
+}
+
+/// Copies standard input (`-`), a pipe or a device to `out`.
+pub fn copy_stream(path: &Path, out: &mut impl Write) -> io::Result<()> {
+    let limit = MAX_STREAM_GIB << 30;
+    let copied = match path == Path::new("-") {
+        true => io::copy(&mut io::stdin().lock().take(limit + 1), out)?,
+        false => io::copy(&mut File::open(path)?.take(limit + 1), out)?,
+    };
+    if copied > limit {
+        let message = format!("only a regular file may have more than {MAX_STREAM_GIB} GiB");
+        return Err(io::Error::other(message));
+    }
+    Ok(())
 }

@@ -77,8 +77,10 @@ impl Scanner<'_> {
             // The `<` of a comparison in an integer set ends with the bracket around it.
             b')' | b']' | b'}' => while open.pop() == Some(b'<') {},
             b'-' if text.get(at + 1) == Some(&b'>') => return Ok(at + 1),
-            b'+' | b'-' | b'*' if self.operators == MAX_OPERATORS => return Err(Excess::Operators),
-            b'+' | b'-' | b'*' => self.operators += 1,
+            b'+' | b'-' | b'*' => self.count_operator()?,
+            b'm' | b'f' | b'c' if starts_with_word_operator(&text[at..]) => {
+                self.count_operator()?
+            }
             b',' | b'=' | b':' | b'@' => self.operators = 0,
             b'\n' if open.is_empty() => self.end_definition(at),
             b'#' | b'!' if self.definition.is_some() || open.is_empty() => return self.alias(at),
@@ -89,6 +91,14 @@ impl Scanner<'_> {
             _ => {}
         }
         Ok(at)
+    }
+
+    fn count_operator(&mut self) -> Result<(), Excess> {
+        self.operators += 1;
+        match self.operators {
+            ..=MAX_OPERATORS => Ok(()),
+            _ => Err(Excess::Operators),
+        }
     }
 
     fn alias(&mut self, at: usize) -> Result<usize, Excess> {
@@ -125,15 +135,18 @@ impl Scanner<'_> {
     fn end_definition(&mut self, at: usize) {
         if let Some(mut definition) = self.definition.take() {
             let value = &self.text[definition.start..at];
-            // These share their parts by design, and MLIR prints them as aliases again.
-            let stays_alias = value.starts_with(b"loc(") || value.starts_with(b"#llvm.");
-            definition.extent.size = match stays_alias {
+            // Debug information shares its parts by design, and MLIR prints them as aliases again.
+            definition.extent.size = match value.starts_with(b"#llvm.") {
                 true => 0,
                 false => definition.extent.size + value.len(),
             };
             self.aliases.insert(definition.name, definition.extent);
         }
     }
+}
+
+fn starts_with_word_operator(text: &[u8]) -> bool {
+    text.starts_with(b"mod ") || text.starts_with(b"floordiv ") || text.starts_with(b"ceildiv ")
 }
 
 /// The offset of the quote that closes the one at `at`, or of the line break that cuts it off.
@@ -189,12 +202,16 @@ mod tests {
         );
         assert_eq!(excess(chain(100_000, "@")), None);
         assert_eq!(excess(chain(64, "[@, @]")), Some(Excess::AliasGrowth));
-        assert_eq!(excess(chain(64, "loc(callsite(@ at @))")), None);
+        assert_eq!(
+            excess(chain(64, "#llvm.di_subroutine_type<types = @, @>")),
+            None
+        );
     }
 
     #[test]
     fn a_list_is_not_an_expression() {
         assert_eq!(excess("-1.0e+00, ".repeat(10_000)), None);
         assert_eq!(excess("d0 + ".repeat(10_000)), Some(Excess::Operators));
+        assert_eq!(excess("d0 mod ".repeat(10_000)), Some(Excess::Operators));
     }
 }

@@ -83,10 +83,11 @@ impl OptCommand {
     /// Parses, transforms and prints `source` as the flags say.
     pub fn run(&self, source: &Source, out: &mut dyn io::Write) -> io::Result<Result<(), Failed>> {
         let (name, registry) = (string_ref(source.name()), self.registry.to_raw());
-        // SAFETY: the text ends with a NUL, and everything lives for the call.
-        let succeeded = ffi::write_through(out, |on_output, output| unsafe {
-            rcirOptRun(name, source.text(), registry, on_output, output)
-        })?;
-        Ok(if succeeded { Ok(()) } else { Err(Failed) })
+        ffi::write_through(out, |on_output, output| {
+            // SAFETY: the text ends with a NUL, and everything lives for the call.
+            source.explained(|| unsafe {
+                rcirOptRun(name, source.text(), registry, on_output, output).then_some(())
+            })
+        })
     }
 }

@@ -53,8 +53,9 @@ impl Session {
         let source = slot.insert(source);
         let name = string_ref(source.name());
         // SAFETY: the text ends with a NUL and stays in `self`; the module is ours or null.
-        unsafe { Module::from_option_raw(rcirReporterParse(self.reporter, name, source.text())) }
-            .ok_or(Failed)
+        source.explained(|| unsafe {
+            Module::from_option_raw(rcirReporterParse(self.reporter, name, source.text()))
+        })
     }
 }
 

@@ -2,14 +2,14 @@
 
 use crate::{Failed, ffi::string_ref, files, last_resort, nesting};
 use mlir_sys::MlirStringRef;
-use std::{
-    fs,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs, path::Path};
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+unsafe extern "C" {
+    safe fn rcirReportedBytes() -> u64;
+}
 
 /// A named buffer that is fit for MLIR's parser.
 pub struct Source {
@@ -21,14 +21,17 @@ pub struct Source {
 impl Source {
     /// Reads a file, or standard input for `-`. Files that it names are then found beside it.
     pub fn read(path: &Path) -> Result<Self, Failed> {
-        let mut contents = Vec::new();
-        let (name, read) = if path == Path::new("-") {
-            ("<stdin>".to_owned(), io::stdin().read_to_end(&mut contents))
+        let name = if path == Path::new("-") {
+            "<stdin>".to_owned()
         } else {
             files::set_base(path.parent().unwrap_or(Path::new("")));
             files::record(path);
-            let read = fs::File::open(path).and_then(|mut file| file.read_to_end(&mut contents));
-            (path.display().to_string(), read)
+            path.display().to_string()
+        };
+        let mut contents = Vec::new();
+        let read = match path != Path::new("-") && path.is_file() {
+            true => fs::read(path).map(|bytes| contents = bytes),
+            false => files::copy_stream(path, &mut contents),
         };
         last_resort::blame(&name);
         read.map_err(|error| Failed::in_file(&name, format_args!("cannot read it: {error}")))?;
@@ -62,6 +65,17 @@ impl Source {
     /// The name in diagnostics.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Says why reading failed if MLIR has not, as its bytecode reader does not always.
+    pub(crate) fn explained<T>(&self, read: impl FnOnce() -> Option<T>) -> Result<T, Failed> {
+        let before = rcirReportedBytes();
+        read().ok_or_else(|| {
+            match self.buffer.starts_with(BYTECODE_MAGIC) && rcirReportedBytes() == before {
+                true => Failed::in_file(&self.name, "the bytecode is damaged"),
+                false => Failed,
+            }
+        })
     }
 
     pub(crate) fn text(&self) -> MlirStringRef {

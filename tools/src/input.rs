@@ -1,10 +1,9 @@
 //! An input file that may be a device image.
 
 use rcir_passes::{Purpose, import};
-use rcir_support::{Failed, Source, files};
+use rcir_support::{Failed, Source, files, last_resort};
 use std::{
-    fs,
-    io::{self, Read},
+    io,
     ops::Deref,
     path::{Path, PathBuf},
 };
@@ -29,13 +28,13 @@ impl Input {
         } else {
             path.display().to_string()
         };
+        last_resort::blame(&name);
         let file = (!is_stdin && path.is_file()).then(|| path.to_owned());
         let read = || -> io::Result<Box<dyn Deref<Target = [u8]>>> {
             let mut bytes = Vec::new();
             match &file {
                 Some(file) => return Ok(Box::new(files::map(file)?)),
-                None if is_stdin => _ = io::stdin().read_to_end(&mut bytes)?,
-                None => bytes = fs::read(path)?,
+                None => files::copy_stream(path, &mut bytes)?,
             }
             Ok(Box::new(bytes))
         };

@@ -1,6 +1,6 @@
 //! Output files, which change only when all of a run's have been written.
 
-use rcir_support::{Failed, last_resort};
+use rcir_support::{Failed, files, last_resort};
 use std::{
     fs::{self, File, Permissions},
     io::{self, Write},
@@ -77,8 +77,18 @@ impl Outputs {
         Ok(file)
     }
 
-    /// Puts every file in its place.
+    /// Puts every file in its place, unless one would replace a file that this run has read.
     pub fn commit(self) -> Result<(), Failed> {
+        let inputs = files::recorded();
+        let inputs: Vec<_> = inputs.iter().flat_map(|it| it.canonicalize()).collect();
+        match self.staged.iter().find(|(_, path)| inputs.contains(path)) {
+            Some((_, path)) => Err(failure(path, &io::Error::other("it is also an input"))),
+            None => self.commit_over_inputs(),
+        }
+    }
+
+    /// Puts every file in its place, for a tool that can rewrite its input.
+    pub fn commit_over_inputs(self) -> Result<(), Failed> {
         self.staged.into_iter().try_for_each(|(temporary, path)| {
             temporary
                 .persist(&path)

@@ -17,7 +17,6 @@ use rcir_support::{
     llvm::Triple,
 };
 use std::{
-    fs::File,
     io,
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
@@ -86,11 +85,7 @@ fn parse_anchor(name: &str) -> Result<String, &'static str> {
 fn spool(path: &Path) -> io::Result<NamedTempFile> {
     let mut copy = NamedTempFile::new()?;
     last_resort::remove_on_crash(copy.path());
-    if path == Path::new("-") {
-        io::copy(&mut io::stdin().lock(), copy.as_file_mut())?;
-    } else {
-        io::copy(&mut File::open(path)?, copy.as_file_mut())?;
-    }
+    files::copy_stream(path, copy.as_file_mut())?;
     Ok(copy)
 }
 

@@ -34,7 +34,7 @@ pub fn run(args: &[OsString]) -> Result<(), Failed> {
     };
     let mut outputs = Outputs::default();
     outputs.write(&command.output, |file| command.run(&source, file))??;
-    outputs.commit()
+    outputs.commit_over_inputs()
 }
 
 fn is_file_or_own_flag(arg: &[u8], own_passes: &[&str]) -> bool {

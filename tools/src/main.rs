@@ -9,8 +9,8 @@ mod output;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    build::Build, import::Import, inspect::Inspect, offload_wrapper::OffloadWrapper, opt,
-    translate::Translate,
+    build::Build, completions::Completions, import::Import, inspect::Inspect,
+    offload_wrapper::OffloadWrapper, opt, translate::Translate,
 };
 use rcir_support::{Failed, last_resort, llvm};
 use std::{env, ffi::OsString, process::ExitCode, sync::LazyLock};
@@ -22,9 +22,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::VERSION));
 
+const EXAMPLES: &str = "Examples:
+  rcir build kernels.fatbin -o kernels.o --header=kernels.h
+  rcir import kernels.fatbin -o kernels.mlir
+  rcir inspect libkernels.so";
+
 /// Writes the host half of a GPU program
 #[derive(Parser)]
-#[command(name = "rcir", version = VERSION.as_str(), propagate_version = true)]
+#[command(name = "rcir", version = VERSION.as_str(), propagate_version = true, after_help = EXAMPLES)]
 struct Rcir {
     #[command(subcommand)]
     command: Command,
@@ -39,6 +44,7 @@ enum Command {
     Opt,
     Translate(Translate),
     OffloadWrapper(OffloadWrapper),
+    Completions(Completions),
 }
 
 fn run(args: Vec<OsString>) -> Result<(), Failed> {
@@ -52,6 +58,7 @@ fn run(args: Vec<OsString>) -> Result<(), Failed> {
         Some(Command::Opt) => opt::run(&[]),
         Some(Command::Translate(command)) => command.run(),
         Some(Command::OffloadWrapper(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(Rcir::command()),
         None => Ok(()),
     }
 }

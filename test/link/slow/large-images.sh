@@ -15,7 +15,7 @@ done
 
 build_units o --no-check
 every_way -fuse-ld=bfd -pie main.o a.o b.o
-every_way -fuse-ld=lld -no-pie main.o a.o b.o
+every_way -fuse-ld=lld -no-pie -z lrodata-after-bss main.o a.o b.o
 every_way -fuse-ld=mold -Wl,--section-start=.lrodata.nv_fatbin=0x100000000,--section-start=.lrodata.hip_fatbin=0x200000000 main.o a.o b.o
 
 build_units o --no-check --image-section=vendor

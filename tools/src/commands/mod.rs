@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 pub mod build;
+pub mod completions;
 pub mod import;
 pub mod inspect;
 pub mod offload_wrapper;

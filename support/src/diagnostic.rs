@@ -24,7 +24,8 @@ fn print_line(line: impl Display) {
 }
 
 /// A failure that the user has already been told about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(thiserror::Error, Clone, Copy, Debug, PartialEq, Eq)]
+#[error("failed, for the reason reported above")]
 pub struct Failed;
 
 impl Failed {

@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use rcir_abi::{Extension, FloatKind, IrType, Part, Passing};
 use regex::Regex;
 
-/// The parameters of each function that `ir` defines, by name. They lack their own names,
-/// hints to the optimiser, and the type of a `byval` copy.
-pub fn definitions(ir: &str) -> HashMap<&str, Vec<String>> {
-    let header = Regex::new(r#"(?m)^define [^@]*@"?([^"(]+)"?\((.*%[\w.]+|)\)"#).expect("valid");
+/// The parameters of each function that `ir` defines or declares, by name. They lack their
+/// own names, hints to the optimiser, and the type of a `byval` copy.
+pub fn functions(ir: &str) -> HashMap<&str, Vec<String>> {
+    let header =
+        Regex::new(r#"(?m)^(?:define|declare) [^@]*@"?([^"(]+)"?\(((?:[^()]|\([^()]*\))*)\)"#)
+            .expect("valid");
     let byval_type = Regex::new(r"byval\([^)]*\)").expect("valid");
     let names_and_hints = Regex::new(r" (%[\w.]+|noundef|inreg|dead_on_return)").expect("valid");
-    let definitions = header.captures_iter(ir).map(|found| {
+    let functions = header.captures_iter(ir).map(|found| {
         let (_, [name, params]) = found.extract();
         let params = byval_type.replace_all(params, "byval");
         let params = names_and_hints.replace_all(&params, "");
@@ -20,10 +22,10 @@ pub fn definitions(ir: &str) -> HashMap<&str, Vec<String>> {
             params.split_terminator(", ").map(String::from).collect(),
         )
     });
-    definitions.collect()
+    functions.collect()
 }
 
-/// The parameters for `passing`, as [`definitions`] would give them.
+/// The parameters for `passing`, as [`functions`] would give them.
 pub fn spelled(passing: &Passing) -> Vec<String> {
     match passing {
         Passing::Direct(parts) => parts.iter().map(spelled_part).collect(),

@@ -15,7 +15,7 @@ fn agrees_with_clang(abi: Abi) {
     let program = Program::random(&recipe).restricted_to(abi);
     let source = program.cxx(Runtime::Cuda) + &program.cxx_layout_assertions();
     let ir = clang_ir(abi, Runtime::Cuda, &source);
-    let stubs = signature::definitions(&ir);
+    let stubs = signature::functions(&ir);
     for kernel in &program.kernels {
         let ours: Vec<_> = abi
             .classify(&kernel.params)

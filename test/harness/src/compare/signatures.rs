@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rcir_abi::Abi;
-use rcir_harness::signature::definitions;
+use rcir_harness::signature::functions;
 use rcir_harness::tool::llvm;
 
 use crate::case::{Case, STYLES};
@@ -17,13 +17,14 @@ pub fn compare(case: &Case) {
     };
 
     let clang_ir = case.run(case.clang_on_kernels().args(["-emit-llvm", "-o", "-"]));
-    let rcir_ir = case.run(
-        case.rcir("kernels.mlir", "clang")
-            .args(["--emit=llvm", "-o", "-"]),
-    );
-    let (theirs, ours) = (definitions(&clang_ir), definitions(&rcir_ir));
-    for stub in stubs() {
-        assert_eq!(ours[stub.as_str()], theirs[stub.as_str()], "{stub}");
+    let rcir_ir =
+        case.run(
+            case.rcir("kernels.mlir", "clang")
+                .args(["-O0", "--emit=llvm", "-o", "-"]),
+        );
+    let (theirs, ours) = (functions(&clang_ir), functions(&rcir_ir));
+    for name in stubs().chain([format!("{}LaunchKernel", case.runtime.name())]) {
+        assert_eq!(ours[name.as_str()], theirs[name.as_str()], "{name}");
     }
 
     let prefix = if case.abi == Abi::AppleArm64 { "_" } else { "" };

@@ -157,31 +157,28 @@ fn driver(case: &Case) -> Command {
     clang
 }
 
-/// Each of `args` is a number, or bytes in braces.
 fn mask_padding(kernel: &Kernel, args: &str) -> String {
     let args = args
         .strip_suffix(')')
         .unwrap_or_else(|| panic!("{} failed: {args}", kernel.name));
-    commas(
-        kernel
-            .params
-            .iter()
-            .zip(args.split(", "))
-            .map(|(ty, text)| {
-                let number = text.strip_prefix("0x");
-                let digits: Vec<_> = number
-                    .unwrap_or(text)
-                    .chars()
-                    .filter_map(|c| c.to_digit(16))
-                    .collect();
-                let mut bytes: Vec<_> = digits
-                    .chunks(2)
-                    .map(|pair| (pair[0] * 16 + pair[1]) as u8)
-                    .collect();
-                if number.is_some() {
-                    bytes.reverse();
-                }
-                without_padding(ty, &bytes)
-            }),
-    )
+    let args = kernel.params.iter().zip(args.split(", "));
+    commas(args.map(|(ty, text)| {
+        let words = text.trim_matches(['{', '}']).split(' ');
+        without_padding(ty, &Vec::from_iter(words.flat_map(word_bytes)))
+    }))
+}
+
+/// The bytes of a number, or of digits in memory order.
+fn word_bytes(word: &str) -> Vec<u8> {
+    let number = word.strip_prefix("0x");
+    let pairs = number.unwrap_or(word).as_bytes().chunks(2);
+    let bytes: Option<Vec<_>> = pairs
+        .map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok())
+        .collect();
+    // Stale padding can hold an address, which the tracing runtime prints as a name.
+    let mut bytes = bytes.unwrap_or_else(|| vec![0; 8]);
+    if number.is_some() {
+        bytes.reverse();
+    }
+    bytes
 }

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 root=$PWD
 
 die() {
-  printf 'error: %s\n' "$@" >&2
+  printf '%s\n' "error: $1" "${@:2}" >&2
   exit 1
 }
 
@@ -44,8 +44,8 @@ need_packages() {
 # Installs these packages of LLVM 22, unless LLVM_PREFIX names another copy.
 need_llvm() {
   local system=/usr/lib/llvm-22
-  local advice="set LLVM_PREFIX to an LLVM 22 built with MLIR and clang (the folder that holds bin/llvm-config),
-       or add LLVM's own apt repository for version 22; see docs/testing.md"
+  local advice="Set LLVM_PREFIX to an LLVM 22 built with MLIR and clang (the folder that holds bin/llvm-config),
+or add LLVM's own apt repository for version 22; see docs/testing.md."
   export LLVM_PREFIX=${LLVM_PREFIX:-$system}
   if [[ $LLVM_PREFIX == "$system" ]]; then
     try_packages "$@" || die "could not install LLVM 22 from this system's packages" "$advice"

@@ -32,8 +32,10 @@ fn main() {
             "-DNDEBUG",
         ])
         .files(
-            ["source", "pass", "opt", "llvm", "link", "import"]
-                .map(|name| format!("cpp/{name}.cpp")),
+            [
+                "source", "pass", "opt", "llvm", "link", "import", "elements",
+            ]
+            .map(|name| format!("cpp/{name}.cpp")),
         )
         .compile("rcir_bridge");
 }

@@ -5,6 +5,7 @@
 //! in [`Contents`].
 
 mod contents;
+mod expansion;
 mod exports;
 mod ffi;
 mod keywords;
@@ -15,6 +16,7 @@ mod value;
 mod verify;
 
 pub use contents::{Contents, DeferredImage};
+pub use expansion::{Convention, LauncherParam, NaturalForm, Origin, Role};
 pub use exports::Exports;
 pub use ffi::handle;
 pub use keywords::{Keyword, Linkage, Runtime, VariableKind, Visibility};

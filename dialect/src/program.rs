@@ -1,6 +1,9 @@
 //! A verified module's images, kernels and variables, as plain data.
 
-use crate::{Keyword, Linkage, Runtime, VariableKind, Visibility, c_type, ops, value};
+use crate::{
+    Keyword, LauncherParam, Linkage, NaturalForm, Role, Runtime, VariableKind, Visibility, c_type,
+    ops, value,
+};
 use rcir_abi::CType;
 use rcir_support::ir::{AttributeExt, Op, Type, TypeExt};
 use rustc_hash::FxHashMap;
@@ -87,9 +90,30 @@ pub struct Signature<'c> {
     pub types: Vec<Type<'c>>,
     /// As C has them.
     pub params: Vec<CType>,
+    /// How its launcher takes them, if some came from memrefs.
+    pub natural: Option<NaturalForm<'c>>,
 }
 
-impl Signature<'_> {
+impl<'c> Signature<'c> {
+    /// What its launcher takes after the configuration.
+    pub fn launcher_params(&self) -> Vec<LauncherParam<'c>> {
+        if let Some(natural) = &self.natural {
+            return natural.params.clone();
+        }
+        let plain = |(index, (&whole, ty)): (usize, (&Type<'c>, &CType))| LauncherParam {
+            index,
+            whole,
+            role: Role::Value,
+            ty: ty.clone(),
+        };
+        self.types
+            .iter()
+            .zip(&self.params)
+            .enumerate()
+            .map(plain)
+            .collect()
+    }
+
     /// Whether the host's way to pass them is unknown, so that there can be no stub.
     pub fn has_opaque(&self) -> bool {
         self.params
@@ -177,14 +201,25 @@ impl<'c> Program<'c> {
             let (linkage, visibility, declared_type) =
                 (Linkage::of(op), Visibility::of(op), declared_type(op));
             if op.name() == ops::KERNEL {
-                let signature = signatures.entry(declared_type.key()).or_insert_with(|| {
-                    let (types, _) = declared_type.function_parts().expect(VERIFIED);
-                    let params = types
-                        .iter()
-                        .map(|&ty| c_type(ty).expect(VERIFIED))
-                        .collect();
-                    Rc::new(Signature { types, params })
-                });
+                let source_type = op
+                    .attribute(NaturalForm::ATTRIBUTE)
+                    .and_then(AttributeExt::held_type);
+                let signature = signatures
+                    .entry(source_type.unwrap_or(declared_type).key())
+                    .or_insert_with(|| {
+                        let (types, _) = declared_type.function_parts().expect(VERIFIED);
+                        let params = types
+                            .iter()
+                            .map(|&ty| c_type(ty).expect(VERIFIED))
+                            .collect();
+                        let source = source_type.and_then(TypeExt::function_parts);
+                        let natural = source.map(|(types, _)| NaturalForm::new(op.cx(), &types));
+                        Rc::new(Signature {
+                            types,
+                            params,
+                            natural,
+                        })
+                    });
                 let (stub, signature) = (text(op, "stub"), Rc::clone(signature));
                 program.images[image].kernels.push(program.kernels.len());
                 program.kernels.push(Kernel {

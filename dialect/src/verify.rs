@@ -1,7 +1,8 @@
 //! The rules that ODS cannot state.
 
 use crate::{
-    Keyword, Linkage, Runtime, Shape, VariableKind, c_type, ops, plain_type, program, value,
+    Convention, Keyword, Linkage, NaturalForm, Runtime, Shape, VariableKind, c_type, ops,
+    plain_type, program, value,
 };
 use rcir_abi::CType;
 use rcir_support::{
@@ -103,6 +104,15 @@ fn kernel(op: Op) -> Result<(), String> {
         .expect("ODS asks for a function type");
     if results > 0 {
         return Err("has results, which a kernel cannot return".into());
+    }
+    if let Some(source) = op.attribute(NaturalForm::ATTRIBUTE) {
+        let source = source.held_type().and_then(TypeExt::function_parts);
+        if source.is_none_or(|(types, _)| Convention::USUAL.expand(op.cx(), &types) != params) {
+            return Err(format!(
+                "has an '{}' that does not expand to its parameters",
+                NaturalForm::ATTRIBUTE
+            ));
+        }
     }
     let mut end = 0u64;
     for (index, &ty) in params.iter().enumerate() {

@@ -132,10 +132,15 @@ pub(crate) fn entries(fatbin: &[u8], budget: &Budget) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// A fatbin of cubins and PTX files, each of which names its own architecture.
+/// A fatbin of cubins and PTX files, each of which names its own architecture. A fatbin among
+/// them gives its entries as they are.
 pub fn write_fatbin(images: &[&[u8]], compression: Compression) -> Result<Vec<u8>> {
     let mut fatbin = vec![0; HEADER_SIZE];
     for image in images {
+        if identify(image) == Some(Format::Fatbin) {
+            fatbin.extend_from_slice(entry_bytes(image)?);
+            continue;
+        }
         let image = Bare::parse(image)?;
         if compression == Compression::None {
             image
@@ -151,6 +156,12 @@ pub fn write_fatbin(images: &[&[u8]], compression: Compression) -> Result<Vec<u8
     let header = outer_header(fatbin.len() - HEADER_SIZE);
     fatbin[..HEADER_SIZE].copy_from_slice(&header);
     Ok(fatbin)
+}
+
+/// All that follows a fatbin's header.
+fn entry_bytes(fatbin: &[u8]) -> Result<&[u8]> {
+    let header = header(fatbin)?;
+    Ok(&fatbin[range(fatbin, header.u16(6).into(), header.u64(8), "the fatbin")?])
 }
 
 pub(crate) fn pack(image: &[u8]) -> Result<Packed<'_>> {

@@ -1,6 +1,6 @@
 //! Declarations for C99 and C++.
 
-use super::{Language, Ty, integer_name};
+use super::{Language, Param, Ty, integer_name};
 use rcir_abi::{CType, FloatKind, Struct};
 use rustc_hash::FxBuildHasher;
 use std::fmt::{self, Write};
@@ -46,6 +46,10 @@ impl C {
         let text = match ty {
             Ty::Array(element, _) => return self.base_type(element),
             Ty::Named(name) => return self.out.extend([name, " "]),
+            Ty::PointerTo(element) => {
+                self.base_type(element);
+                "*"
+            }
             Ty::ConstPointer => "const void *",
             Ty::Scalar(CType::Bool) => "bool ",
             &Ty::Scalar(CType::Int { bits, signed }) => integer_name(&INTEGERS, bits, signed),
@@ -105,13 +109,13 @@ impl Language for C {
         self.out.write_str(";\n")
     }
 
-    fn launcher(&mut self, name: &str, params: &[Ty]) -> fmt::Result {
+    fn launcher(&mut self, name: &str, params: &[Param]) -> fmt::Result {
         self.out
             .extend(["int ", name, "(const rcir_launch_config *config"]);
-        for (index, ty) in params.iter().enumerate() {
+        for param in params {
             self.out.push_str(", ");
-            self.base_type(ty);
-            write!(self.out, "a{index}")?;
+            self.base_type(&param.ty);
+            write!(self.out, "{param}")?;
         }
         self.out.write_str(");\n")
     }

@@ -6,7 +6,10 @@ mod c;
 mod rust;
 
 use rcir_abi::{CType, Struct};
-use rcir_dialect::{Exports, Image, ImageSource, Kernel, Program, Runtime, Variable, VariableKind};
+use rcir_dialect::{
+    Exports, Image, ImageSource, Kernel, LauncherParam, Program, Role, Runtime, Variable,
+    VariableKind,
+};
 use rcir_support::ir::AttributeExt;
 use rustc_hash::FxHashMap;
 use std::{fmt, rc::Rc};
@@ -51,6 +54,26 @@ enum Ty {
     Array(Box<Ty>, u64),
     /// A pointer to bytes that are only read.
     ConstPointer,
+    /// A pointer to scalars.
+    PointerTo(Box<Ty>),
+}
+
+/// A launcher's parameter, which shows as its name: `a1`, or `a1_size0` for a part of a memref.
+struct Param<'a, 'c> {
+    source: &'a LauncherParam<'c>,
+    ty: Ty,
+}
+
+impl fmt::Display for Param<'_, '_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "a{}", self.source.index)?;
+        match self.source.role {
+            Role::Value | Role::Data(_) => Ok(()),
+            Role::Offset => out.write_str("_offset"),
+            Role::Size(dimension) => write!(out, "_size{dimension}"),
+            Role::Stride(dimension) => write!(out, "_stride{dimension}"),
+        }
+    }
 }
 
 /// Spells declarations. A name is a C identifier, and a comment has only harmless characters.
@@ -63,7 +86,7 @@ trait Language {
     fn structure(&mut self, name: &str, layout: &Struct, members: &[Ty]) -> fmt::Result;
     fn alias(&mut self, name: &str, ty: &Ty) -> fmt::Result;
     /// A function of a configuration and `a0`, `a1` and so on, that returns a status.
-    fn launcher(&mut self, name: &str, params: &[Ty]) -> fmt::Result;
+    fn launcher(&mut self, name: &str, params: &[Param]) -> fmt::Result;
     /// A function without parameters.
     fn function(&mut self, name: &str, result: Option<&Ty>) -> fmt::Result;
     fn finish(self) -> String;
@@ -108,17 +131,24 @@ impl<L: Language> Walk<'_, L> {
 
     fn kernel(&mut self, kernel: &Kernel) -> fmt::Result {
         self.language.paragraph();
-        let declared = &kernel.signature.params;
+        let declared = kernel.signature.launcher_params();
         let mut params = Vec::with_capacity(declared.len());
-        for (index, ty) in declared.iter().enumerate() {
-            params.push(match Exports::parameter(ty) {
+        for source @ LauncherParam {
+            index, role, ty, ..
+        } in &declared
+        {
+            let ty = match (role, Exports::parameter(ty)) {
                 _ if matches!(ty, CType::Opaque { .. }) => Ty::ConstPointer,
-                ty @ CType::Struct(_) => self.named(
+                (Role::Data(Some(element)), _) => {
+                    Ty::PointerTo(Box::new(Ty::Scalar(element.clone())))
+                }
+                (_, ty @ CType::Struct(_)) => self.named(
                     &self.exports.name(kernel.name, &format!("_arg{index}")),
                     &ty,
                 )?,
-                scalar => Ty::Scalar(scalar),
-            });
+                (_, scalar) => Ty::Scalar(scalar),
+            };
+            params.push(Param { source, ty });
         }
         self.device_name(kernel.name, kernel.device_name)?;
         let untyped = kernel
@@ -126,19 +156,28 @@ impl<L: Language> Walk<'_, L> {
             .attribute(Exports::UNTYPED_PARAMETERS)
             .and_then(AttributeExt::i32_elements);
         let untyped = untyped.unwrap_or_default();
-        for (index, ty) in declared.iter().enumerate() {
+        for LauncherParam {
+            index,
+            whole,
+            role,
+            ty,
+        } in &declared
+        {
             match ty {
+                _ if matches!(role, Role::Data(_)) => {
+                    let shown = harmless(&whole.to_string(), "?[]!");
+                    self.language
+                        .comment(format_args!("a{index} is a {shown}."))?;
+                }
                 CType::Opaque { size, .. } => {
                     self.language.comment(format_args!("a{index} points at the {size} bytes of the argument, whose type is unknown."))?;
                 }
-                CType::Pointer if untyped.contains(&(index as i32)) => {
+                CType::Pointer if untyped.contains(&(*index as i32)) => {
                     self.language.comment(format_args!("a{index} is a pointer or an integer: the image says only that it has 64 bits."))?;
                 }
                 CType::Float(_) if ty.size() == 2 => {
-                    self.language.comment(format_args!(
-                        "a{index} holds the bits of an {}.",
-                        kernel.signature.types[index]
-                    ))?;
+                    self.language
+                        .comment(format_args!("a{index} holds the bits of an {whole}."))?;
                 }
                 _ => {}
             }
@@ -177,17 +216,10 @@ impl<L: Language> Walk<'_, L> {
 
     /// Gives the name in the image, if the C name does not show it.
     fn device_name(&mut self, symbol: &str, device_name: &str) -> fmt::Result {
-        let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '_';
         if symbol == device_name && symbol.chars().all(is_plain) {
             return Ok(());
         }
-        let mut shown = String::new();
-        for it in device_name.chars() {
-            match is_plain(it) || " $%.,:<>()-".contains(it) {
-                true => shown.push(it),
-                false => shown.extend(it.escape_unicode()),
-            }
-        }
+        let shown = harmless(device_name, "");
         self.language
             .comment(format_args!("In the image: \"{shown}\""))
     }
@@ -235,6 +267,22 @@ impl<L: Language> Walk<'_, L> {
             scalar => Ty::Scalar(scalar.clone()),
         })
     }
+}
+
+fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// `text` with an escape for each character that could mean something in a comment, except `allowed`.
+fn harmless(text: &str, allowed: &str) -> String {
+    let mut shown = String::new();
+    for it in text.chars() {
+        match is_plain(it) || " $%.,:<>()-".contains(it) || allowed.contains(it) {
+            true => shown.push(it),
+            false => shown.extend(it.escape_unicode()),
+        }
+    }
+    shown
 }
 
 /// C99 has no such type.

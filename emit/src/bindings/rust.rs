@@ -1,6 +1,6 @@
 //! Declarations for Rust 1.82 and later, in any edition.
 
-use super::{Language, Ty, integer_name};
+use super::{Language, Param, Ty, integer_name};
 use rcir_abi::{CType, FloatKind, Struct};
 use std::fmt::{self, Write};
 
@@ -22,6 +22,7 @@ impl fmt::Display for Ty {
         out.write_str(match self {
             Self::Array(element, count) => return write!(out, "[{element}; {count}]"),
             Self::Named(name) => name,
+            Self::PointerTo(element) => return write!(out, "*mut {element}"),
             Self::ConstPointer => "*const ::core::ffi::c_void",
             Self::Scalar(CType::Bool) => "bool",
             &Self::Scalar(CType::Int { bits, signed }) => integer_name(&INTEGERS, bits, signed),
@@ -105,11 +106,11 @@ impl Language for Rust {
         writeln!(self.types, "\n{ALLOW_FOR_TYPE}pub type {name} = {ty};")
     }
 
-    fn launcher(&mut self, name: &str, params: &[Ty]) -> fmt::Result {
+    fn launcher(&mut self, name: &str, params: &[Param]) -> fmt::Result {
         self.functions
             .extend(["    pub fn ", name, "(config: *const rcir_launch_config"]);
-        for (index, ty) in params.iter().enumerate() {
-            write!(self.functions, ", a{index}: {ty}")?;
+        for param in params {
+            write!(self.functions, ", {param}: {}", param.ty)?;
         }
         self.functions.write_str(") -> i32;\n")
     }

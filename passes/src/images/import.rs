@@ -288,6 +288,11 @@ fn value(variable: &VariableInterface) -> Option<String> {
     })
 }
 
+/// `ty` in MLIR's syntax.
+pub fn type_text(ty: ValueType) -> String {
+    Mlir(ty).to_string()
+}
+
 /// A type in MLIR's syntax.
 struct Mlir(ValueType);
 

@@ -7,7 +7,7 @@ mod pack;
 mod stored;
 
 pub use check::CheckImages;
-pub use import::{Purpose, import};
+pub use import::{Purpose, import, type_text};
 pub use pack::PackImages;
 
 use rcir_dialect::Runtime;

@@ -2,7 +2,7 @@
 
 use crate::builder::{Body, Builder};
 use rcir_abi::{Abi, CType, Extension, FloatKind, IrType, Passing};
-use rcir_dialect::{Exports, Signature};
+use rcir_dialect::{Exports, Origin, Signature};
 use rcir_support::ir::{Attribute, Type, Value, ValueLike};
 
 /// The two ways in which C code starts a kernel.
@@ -31,6 +31,8 @@ pub struct Pattern {
     pub entry: Entry,
     /// For a launcher, the configuration is the first.
     pub arguments: Vec<Argument>,
+    /// For a launcher that takes memrefs, how it makes the kernel's parameters of its own.
+    pub origins: Option<Vec<Origin>>,
 }
 
 pub fn ir_type<'c>(b: &Builder<'c>, ty: &IrType) -> Type<'c> {
@@ -53,20 +55,29 @@ pub fn align_at(align: u64, offset: u64) -> u64 {
 
 impl Pattern {
     pub fn new(abi: Abi, entry: Entry, signature: &Signature) -> Self {
-        let launcher_params: Vec<_>;
-        let (params, skipped) = match entry {
-            Entry::Stub => (&signature.params, 0),
+        let (given, launcher_params): (Vec<_>, Vec<_>);
+        let (params, given, skipped) = match entry {
+            Entry::Stub => (&signature.params, &signature.params, 0),
             Entry::Launcher => {
+                given = signature
+                    .launcher_params()
+                    .into_iter()
+                    .map(|it| it.ty)
+                    .collect();
                 launcher_params = [CType::Pointer]
                     .into_iter()
-                    .chain(signature.params.iter().map(Exports::parameter))
+                    .chain(given.iter().map(Exports::parameter))
                     .collect();
-                (&launcher_params, 1)
+                (&launcher_params, &given, 1)
             }
         };
         let is_opaque = |index: usize| {
-            index >= skipped && matches!(signature.params[index - skipped], CType::Opaque { .. })
+            index >= skipped && matches!(given[index - skipped], CType::Opaque { .. })
         };
+        let natural = signature
+            .natural
+            .as_ref()
+            .filter(|_| entry == Entry::Launcher);
         let argument = |(index, (passing, ty)): (usize, (Passing, &CType))| Argument {
             passing,
             size: ty.size(),
@@ -75,6 +86,7 @@ impl Pattern {
         };
         Self {
             entry,
+            origins: natural.map(|it| it.origins.clone()),
             arguments: abi
                 .classify(params)
                 .into_iter()
@@ -225,7 +237,14 @@ impl Pattern {
             .iter()
             .map(address)
             .collect();
-        (config, frame.pointer_array(&addresses))
+        let Some(origins) = &self.origins else {
+            return (config, frame.pointer_array(&addresses));
+        };
+        let expanded: Vec<_> = origins
+            .iter()
+            .map(|origin| frame.address_from(origin, &addresses))
+            .collect();
+        (config, frame.pointer_array(&expanded))
     }
 }
 
@@ -255,6 +274,22 @@ impl<'f, 'b, 'c> Frame<'f, 'b, 'c> {
         } else {
             value
         }
+    }
+
+    /// The address of a kernel's parameter, given those of the launcher's.
+    fn address_from(&self, origin: &Origin, given: &[Value<'c>]) -> Value<'c> {
+        let (body, word) = (self.body, self.body.types.i64);
+        let (constant, factors) = match origin {
+            Origin::Given(index) => return given[*index],
+            Origin::Product(constant, factors) => (body.int(64, *constant), factors),
+        };
+        let factors = factors.iter().map(|&index| body.load(word, given[index]));
+        let slot = self.slot(word, 8);
+        body.store(
+            slot,
+            factors.fold(constant, |a, b| body.binary("llvm.mul", a, b)),
+        );
+        slot
     }
 
     /// `void *args[] = {addresses…}`, with at least one slot.

@@ -320,10 +320,12 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
         label(&mut out, stubs);
         out.extend([self.stubs, self.exports]);
         put!(out, ".cfi_endproc");
-        if lowering.abi() == Abi::X86_64SysV {
-            sysv::emit(lowering, &mut out, patterns);
-        } else {
-            patterns.for_each(|(name, vendor, pattern)| compile(lowering, &name, vendor, pattern));
+        let is_sysv = lowering.abi() == Abi::X86_64SysV;
+        let (in_assembly, in_ir): (Vec<_>, Vec<_>) =
+            patterns.partition(|(_, _, pattern)| is_sysv && pattern.origins.is_none());
+        sysv::emit(lowering, &mut out, in_assembly.into_iter());
+        for (name, vendor, pattern) in in_ir {
+            compile(lowering, &name, vendor, pattern);
         }
         // Stubs are keys. A reference to a byte of its own keeps a linker from folding this section
         // with another object's.

@@ -32,7 +32,7 @@ macro_rules! make {
     };
 }
 
-fn raw_types(types: &[Type]) -> Vec<MlirType> {
+pub(super) fn raw_types(types: &[Type]) -> Vec<MlirType> {
     types.iter().map(TypeLike::to_raw).collect()
 }
 

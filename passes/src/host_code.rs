@@ -1,9 +1,35 @@
 //! Upstream's lowering of ordinary host code to the `llvm` dialect.
 
-use rcir_support::{Failed, ir::Op, pass::run_pipeline};
+use crate::upstream::{self, Contents, PREPARATION, Steps};
+use rcir_dialect::ops;
+use rcir_support::{
+    Failed,
+    ir::{AttributeExt, Op},
+};
 
-const PIPELINE: &str = "convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-scf-to-cf,\
-    arith-expand,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts";
+const BEFORE_PREPARATION: &Steps = &[
+    (
+        "async-to-async-runtime,async-runtime-ref-counting,convert-async-to-llvm",
+        &["async"],
+    ),
+    ("expand-realloc,convert-scf-to-cf", &["memref.realloc"]),
+];
+
+const AFTER_PREPARATION: &Steps = &[
+    ("convert-math-to-funcs,convert-scf-to-cf", &["math.ipowi"]),
+    (
+        "arith-expand",
+        &[
+            "arith.ceildivsi",
+            "arith.ceildivui",
+            "arith.floordivsi",
+            "affine",
+        ],
+    ),
+    ("convert-vector-to-llvm", &["vector"]),
+];
+
+const TO_LLVM: &str = "convert-to-llvm,reconcile-unrealized-casts";
 
 const CAST: &str = "builtin.unrealized_conversion_cast";
 
@@ -23,14 +49,64 @@ fn first_unlowered(module: Op) -> Option<Op> {
     found
 }
 
-/// Lowers the `func`, `arith`, `math`, `cf`, `scf`, `affine`, `vector` and `memref` code in `module`,
-/// and leaves rcir's operations. Anything else is an error.
+/// Changes each of rcir's symbols, and each reference to one.
+fn rename_own_symbols(module: Op, rename: impl Fn(&str) -> String) {
+    let cx = module.cx();
+    module.walk(&mut |op| {
+        let references = match op.name() {
+            ops::KERNEL | ops::GLOBAL | ops::FATBIN => ["sym_name", "fatbin"],
+            name if name.starts_with("rcir.") => ["kernel", "symbol"],
+            _ => return true,
+        };
+        for attribute in references {
+            if let Some(name) = op
+                .attribute(attribute)
+                .and_then(AttributeExt::text)
+                .map(&rename)
+            {
+                op.set_attribute(
+                    attribute,
+                    if attribute == "sym_name" {
+                        cx.string(&name)
+                    } else {
+                        cx.symbol(&name)
+                    },
+                );
+            }
+        }
+        false
+    });
+}
+
+/// Lowers the code in `module` that upstream has a way to the `llvm` dialect for, and leaves rcir's
+/// operations. Anything else is an error.
+///
+/// It may declare `malloc` or `erf` beside a kernel of that name, so the module need not verify
+/// until `--lower-prepare` has run.
 pub fn lower_host_code(module: Op) -> Result<(), Failed> {
+    const ASIDE: &str = "rcir.";
     if first_unlowered(module).is_none() {
         return Ok(());
     }
-    melior::utility::register_all_passes();
-    run_pipeline(module, PIPELINE)?;
+    rename_own_symbols(module, |name| [ASIDE, name].concat());
+    let contents = Contents::of(module);
+    let steps = [BEFORE_PREPARATION, PREPARATION, AFTER_PREPARATION];
+    let passes: Vec<_> = steps
+        .into_iter()
+        .flat_map(|steps| contents.needed(steps))
+        .chain([TO_LLVM])
+        .collect();
+    upstream::run(module, &passes.join(","))?;
+    // LLVM has no intrinsic for what is left.
+    if first_unlowered(module).is_some_and(|op| op.name().starts_with("math.")) {
+        upstream::run(
+            module,
+            &format!("convert-math-to-libm,convert-vector-to-llvm,{TO_LLVM}"),
+        )?;
+    }
+    rename_own_symbols(module, |name| {
+        name.strip_prefix(ASIDE).unwrap_or(name).to_owned()
+    });
     first_unlowered(module).map_or(Ok(()), |op| {
         Err(Failed::at(
             op.location(),
@@ -49,6 +125,5 @@ pub fn reconcile_casts(module: Op) -> Result<(), Failed> {
     if !has_casts {
         return Ok(());
     }
-    melior::utility::register_all_passes();
-    run_pipeline(module, "reconcile-unrealized-casts")
+    upstream::run(module, "reconcile-unrealized-casts")
 }

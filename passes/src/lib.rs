@@ -7,13 +7,16 @@
 
 pub mod builder;
 mod device;
+mod gpu;
 mod host;
 mod host_code;
 mod images;
 mod lower;
 mod runtime;
+mod upstream;
 
 pub use device::{CompileDevice, DeviceOptions};
+pub use gpu::{GpuToRcir, lower_gpu_dialect};
 pub use host::{Format, Host};
 pub use host_code::{lower_host_code, reconcile_casts};
 pub use images::{CheckImages, PackImages, Purpose, import};
@@ -40,5 +43,11 @@ pub fn register() -> &'static [&'static str] {
             &[$(<$pass>::NAME),*]
         }};
     }
-    register![CompileDevice, CheckImages, LowerPrepare, PackImages]
+    register![
+        CheckImages,
+        CompileDevice,
+        GpuToRcir,
+        LowerPrepare,
+        PackImages
+    ]
 }

@@ -1,10 +1,11 @@
 //! Command lines as users of LLVM's tools write them: with one dash or two, and response files.
 
 use clap::{Command, FromArgMatches};
-use rcir_support::{Failed, llvm};
+use rcir_support::{Failed, files, llvm};
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     os::unix::ffi::{OsStrExt, OsStringExt},
+    path::Path,
 };
 
 /// Parses `args`. Gives `None` when they only ask for help or the version, which is then printed.
@@ -12,6 +13,13 @@ pub fn parse<T: FromArgMatches>(
     command: Command,
     args: Vec<OsString>,
 ) -> Result<Option<T>, Failed> {
+    let response_files = args
+        .iter()
+        .filter_map(|arg| arg.as_bytes().strip_prefix(b"@"));
+    let response_files = response_files.map(|name| Path::new(OsStr::from_bytes(name)));
+    response_files
+        .filter(|path| path.is_file())
+        .for_each(files::record);
     let mut args = llvm::expand_response_files(args).map_err(Failed::plain)?;
     if let Some(subcommand) = args.get(1).and_then(|name| command.find_subcommand(name)) {
         double_dashes(subcommand, &mut args[2..]);

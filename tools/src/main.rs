@@ -4,6 +4,7 @@
 
 mod arguments;
 mod commands;
+mod depfile;
 mod input;
 mod output;
 

@@ -47,6 +47,17 @@ pub struct DeviceOptions {
     pub ptx_version: Option<PtxVersion>,
 }
 
+impl DeviceOptions {
+    /// The runtime that the first `--arch` is for.
+    pub(crate) fn runtime(&self) -> Result<Option<rcir_dialect::Runtime>, String> {
+        let first: Option<arch::Arch> = self.arch.first().map(|it| it.parse()).transpose()?;
+        Ok(first.map(|it| match it.vendor() {
+            arch::Vendor::Nvidia => rcir_dialect::Runtime::Cuda,
+            arch::Vendor::Amd => rcir_dialect::Runtime::Hip,
+        }))
+    }
+}
+
 fn gpu_modules(root: Op) -> Vec<Op> {
     let mut modules = Vec::new();
     root.walk(&mut |op| {

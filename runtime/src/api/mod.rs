@@ -2,6 +2,7 @@
 
 mod allocation;
 mod device;
+mod driver;
 mod launch;
 mod registration;
 mod streams;

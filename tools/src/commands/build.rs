@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
   rcir build kernels.mlir -o kernels.o
+  rcir build kernels.mlir --arch=sm_90 -o kernels.o --header=kernels.h
   rcir build kernels.fatbin -o kernels.o --header=kernels.h";
 
 /// Builds one object that needs only the vendor's runtime
@@ -41,6 +42,9 @@ pub struct Build {
     /// Also write the same declarations in Rust
     #[arg(long, value_name = "FILE.rs")]
     rust: Option<PathBuf>,
+    /// Also write a rule for make or ninja that names every file that was read
+    #[arg(long, value_name = "FILE.d")]
+    depfile: Option<PathBuf>,
     /// Take any bytes as an image, and do not check the module against them
     #[arg(long)]
     no_check: bool,
@@ -69,7 +73,7 @@ enum Emit {
 impl Build {
     pub fn run(mut self) -> Result<(), Failed> {
         let module = super::keep(super::session().parse(Input::open(&self.input)?.into_source()?)?);
-        self.device.run_at_level(module, self.level)?;
+        rcir_passes::lower_gpu_dialect(module, &self.device, self.level, &self.lowering)?;
         if self.lowering.registration != Registration::Entries {
             PackImages {}.run(module)?;
         }
@@ -90,12 +94,19 @@ impl Build {
         // The folder is left out, so that the output does not depend on it.
         let source_name = &self.input.file_name().unwrap_or_default().to_string_lossy();
         Backend {
-            lowering: self.lowering,
+            lowering: self.lowering.clone(),
             kind,
             level: self.level,
             source_name,
         }
         .write(module, &self.output, &mut outputs)?;
+        self.finish(outputs)
+    }
+
+    fn finish(&self, mut outputs: Outputs) -> Result<(), Failed> {
+        if let Some(path) = &self.depfile {
+            outputs.write_bytes(path, &crate::depfile::rule(&self.output)?)?;
+        }
         outputs.commit()
     }
 
@@ -134,6 +145,6 @@ impl Build {
             return Err(Failed::in_file(self.input.display(), message));
         };
         outputs.write(&self.output, |file| contents.write_to(file))?;
-        outputs.commit()
+        self.finish(outputs)
     }
 }

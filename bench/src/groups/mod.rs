@@ -2,6 +2,7 @@
 
 mod build;
 mod generated;
+mod gpu_dialect;
 mod growth;
 mod inspect;
 mod large_images;
@@ -37,6 +38,11 @@ pub const GROUPS: &[Group] = &[
         name: "inspect",
         title: "Reading a library",
         run: inspect::run,
+    },
+    Group {
+        name: "gpu-dialect",
+        title: "The gpu dialect, with `rcir build`",
+        run: gpu_dialect::run,
     },
     Group {
         name: "large-images",

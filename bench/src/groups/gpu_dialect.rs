@@ -10,10 +10,10 @@ const PEER: &str = "mlir-opt, mlir-translate, llc";
 const KERNELS_IN_A_MODULE: usize = 25;
 
 /// Kernels that each sum a polynomial over a vector, and a host function that launches them all.
-fn program(count: usize) -> Result<String> {
+fn program(count: usize, target: &str) -> Result<String> {
     let (mut device, mut host) = (String::new(), String::new());
     for first in (0..count).step_by(KERNELS_IN_A_MODULE) {
-        writeln!(device, "gpu.module @m{first} {{")?;
+        writeln!(device, "gpu.module @m{first} [{target}] {{")?;
         for kernel in first..count.min(first + KERNELS_IN_A_MODULE) {
             writeln!(
                 device,
@@ -55,22 +55,15 @@ fn program(count: usize) -> Result<String> {
     ))
 }
 
-/// mlir-opt's flags for the same image as `--arch=ARCH`.
-fn peer_flags(arch: &str) -> String {
-    let format = match arch {
-        "compute_90" => "isa",
-        "sm_90" => "fatbin",
-        _ => {
-            return format!(
-                "--convert-scf-to-cf --rocdl-attach-target='chip={arch} O=2' --convert-gpu-to-rocdl --gpu-to-llvm \
-                 --reconcile-unrealized-casts --gpu-module-to-binary=toolkit=rocm"
-            );
-        }
-    };
-    format!(
-        "--gpu-lower-to-nvvm-pipeline='cubin-chip=sm_90 cubin-features=+ptx80 cubin-format={format} opt-level=2'"
-    )
-}
+const NVIDIA: &str = r#"#nvvm.target<O = 2, chip = "sm_90", features = "+ptx80">"#;
+const AMD: &str = r#"#rocdl.target<O = 2, chip = "gfx90a">"#;
+
+/// For each `--arch`: the target, upstream's dialect, and its option for the same kind of image.
+const ARCHS: [[&str; 4]; 3] = [
+    ["compute_90", NVIDIA, "nvvm", "format=isa"],
+    ["sm_90", NVIDIA, "nvvm", "format=fatbin"],
+    ["gfx90a", AMD, "rocdl", "toolkit=rocm"],
+];
 
 pub fn run(bench: &Bench) -> Result<Vec<Row>> {
     // Upstream looks for ld.lld in a folder laid out as ROCm's.
@@ -80,22 +73,24 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
         " rocm/llvm"
     ))?;
     let mut rows = Vec::new();
-    for (count, target) in [(1, Better(2.0)), (bench.size(200), Better(1.0))] {
-        bench.write("in.mlir", program(count)?)?;
-        for arch in ["compute_90", "sm_90", "gfx90a"] {
-            bench.write("flags", peer_flags(arch))?;
+    for (count, goal) in [(1, Better(2.0)), (bench.size(200), Better(1.0))] {
+        for [arch, target, dialect, option] in ARCHS {
+            bench.write("in.mlir", program(count, target)?)?;
             let [ours, theirs] = bench.race([
                 &format!("rcir build in.mlir --arch={arch} -O2 -o out/ours.o"),
-                "mlir-opt @flags in.mlir -o out/peer.mlir \
-                 && mlir-translate --mlir-to-llvmir out/peer.mlir -o out/peer.ll \
-                 && llc -O2 -filetype=obj -relocation-model=pic out/peer.ll -o out/peer.o",
+                &format!(
+                    "mlir-opt in.mlir --convert-scf-to-cf --convert-gpu-to-{dialect} --gpu-to-llvm \
+                     --reconcile-unrealized-casts --gpu-module-to-binary={option} -o out/peer.mlir \
+                     && mlir-translate --mlir-to-llvmir out/peer.mlir -o out/peer.ll \
+                     && llc -O2 -filetype=obj -relocation-model=pic out/peer.ll -o out/peer.o"
+                ),
             ])?;
             let work = format!(
                 "{} in the gpu dialect to an object, {arch}",
                 counted(count, "kernels")
             );
             rows.push(
-                Row::new(&work, ours.time, PEER, theirs.time, target).charted_if(arch == "sm_90"),
+                Row::new(&work, ours.time, PEER, theirs.time, goal).charted_if(arch == "sm_90"),
             );
         }
     }

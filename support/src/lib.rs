@@ -6,6 +6,7 @@
 mod diagnostic;
 mod ffi;
 pub mod files;
+pub mod heap;
 pub mod ir;
 pub mod last_resort;
 pub mod llvm;

@@ -16,10 +16,6 @@ use commands::{
 use rcir_support::{Failed, last_resort, llvm};
 use std::{env, ffi::OsString, process::ExitCode, sync::LazyLock};
 
-/// It replaces `malloc` too, and so serves LLVM.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::VERSION));
 
@@ -65,6 +61,7 @@ fn run(args: Vec<OsString>) -> Result<(), Failed> {
 }
 
 fn main() -> ExitCode {
+    rcir_support::heap::prefer_huge_pages();
     last_resort::install();
     run(env::args_os().collect()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

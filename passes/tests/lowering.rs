@@ -1,6 +1,6 @@
 //! The passes as a library: on a melior module, in a context that the caller made.
 
-use litcheck_filecheck::filecheck;
+use litcheck_filecheck::{filecheck, litcheck};
 use melior::{Context, ir::Module, pass::PassManager, utility};
 use rcir_passes::{LowerPrepare, Pass, Registration, Style};
 use rcir_support::ir::Op;

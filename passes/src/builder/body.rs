@@ -94,7 +94,7 @@ impl<'b, 'c> Body<'b, 'c> {
     pub fn offset(&self, base: Value<'c>, bytes: u64) -> Value<'c> {
         match bytes {
             0 => base,
-            ..=MAX_INLINE_INDEX => self.gep(&[base], self.types.i8, bytes as i32),
+            1..=MAX_INLINE_INDEX => self.gep(&[base], self.types.i8, bytes as i32),
             _ => self.index(base, self.types.i8, self.int(64, bytes as i64)),
         }
     }

@@ -3,7 +3,7 @@
 //! | job | module |
 //! | --- | --- |
 //! | stubs, keys and launchers | `kernels`, `arguments`, `launch` |
-//! | the same in assembly, for the compact style | `thunks`, `sysv` |
+//! | the same in assembly, for the compact style | `thunks`, `sysv`, `numbered` |
 //! | shadows | `variables` |
 //! | telling the runtime of each kernel and variable | `records`, `tables`, `entries` |
 //! | embedding and registering an image | `image`, `constructors`, `openmp` |
@@ -17,6 +17,7 @@ mod entries;
 mod image;
 mod kernels;
 mod launch;
+mod numbered;
 mod openmp;
 mod options;
 mod records;

@@ -8,6 +8,7 @@ use super::{
     Address, Lowering, Style,
     arguments::{Entry, Frame, Pattern},
     launch::Launch,
+    numbered::Numbered,
     sysv,
 };
 use crate::{Format, builder::Binding, runtime::Vendor};
@@ -99,6 +100,7 @@ pub struct Thunks<'l, 'a, 'c> {
     by_signature: FxHashMap<(Runtime, Entry, *const Signature<'c>), usize>,
     stubs: String,
     exports: String,
+    numbered: Numbered,
     handles: String,
     stub_count: u64,
     handle_count: u64,
@@ -129,6 +131,7 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
             by_signature: FxHashMap::default(),
             stubs: String::new(),
             exports: String::new(),
+            numbered: Numbered::default(),
             handles: String::new(),
             stub_count: 0,
             handle_count: 0,
@@ -254,6 +257,11 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
         b.reserve(accessor, || {
             Some(b.cx.llvm_function_type(Some(b.types.ptr), &[]))
         });
+        if is_local && self.lowering.abi() == Abi::X86_64SysV {
+            self.numbered.add(launcher.into(), key, Some(target));
+            self.numbered.add(accessor.into(), key, None);
+            return true;
+        }
         let load = |out: &mut String, register| match is_local {
             true => (isa.load_local)(out, register, key),
             false => (isa.load_global)(out, register, &key.symbol),
@@ -299,13 +307,10 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
         ) = (self.lowering, &self.labels);
         let mut ranked: Vec<_> = self.targets.iter().enumerate().collect();
         ranked.sort_by_key(|(_, target)| target.users);
-        let patterns = ranked.into_iter().map(|(index, it)| {
-            (
-                format!("__rcir_launch.{tag}.{index}"),
-                Vendor::of(it.runtime),
-                &it.pattern,
-            )
-        });
+        let target_label = |index| format!("__rcir_launch.{tag}.{index}");
+        let patterns = ranked
+            .into_iter()
+            .map(|(index, it)| (target_label(index), Vendor::of(it.runtime), &it.pattern));
 
         let label = |out: &mut String, name: &str| {
             put!(out, ".globl {name}\n.hidden {name}\n{name}:");
@@ -319,6 +324,11 @@ impl<'l, 'a, 'c> Thunks<'l, 'a, 'c> {
         );
         label(&mut out, stubs);
         out.extend([self.stubs, self.exports]);
+        self.numbered.finish(
+            &mut out,
+            lowering.export_binding(None).visibility,
+            target_label,
+        );
         put!(out, ".cfi_endproc");
         let is_sysv = lowering.abi() == Abi::X86_64SysV;
         let (in_assembly, in_ir): (Vec<_>, Vec<_>) =

@@ -13,7 +13,7 @@ done
 for input in folder missing loop; do
   fails "rcir inspect" $input
 done
-refuses "more than 1 GiB" "rcir build" /dev/zero
+(ulimit -S -v $((8 << 20)) && refuses "more than 1 GiB" "rcir build" /dev/zero)
 
 # Descriptor 4 is a pipe whose reader has gone.
 mkfifo pipe

@@ -2,7 +2,7 @@
 # Every tool, ready to be given an input and `-o`, under a cap on memory and time.
 # shellcheck source=test/Inputs/script.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../Inputs/script.sh"
-ulimit -v $((3 << 20)) -t 20 -c 0
+ulimit -S -v $((3 << 20)) -t 20 -c 0
 
 module_tools=("rcir build --no-check" "rcir-opt --lower-prepare" "rcir-translate --mlir-to-llvmir")
 image_tools=("rcir build" "rcir import" "rcir-offload-wrapper --kind=cuda")

@@ -30,16 +30,23 @@ bool rcirOptReadsInput() {
 
 // `text` is followed by a NUL.
 bool rcirOptRun(MlirStringRef name, MlirStringRef text,
-                MlirDialectRegistry registry, MlirStringCallback onOutput,
-                void *output) {
+                MlirDialectRegistry registry, void (*limitReading)(uint32_t),
+                MlirStringCallback onOutput, void *output) {
   // Nothing can check bytecode's depth beforehand, and MLIR's threads have no
   // second stack on which to report an overflow.
   if (isBytecode(llvm::MemoryBufferRef(unwrap(text), "")))
     llvm::cl::getRegisteredOptions()["mlir-disable-threading"]->addOccurrence(
         0, "mlir-disable-threading", "true");
+  const MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
+  MlirOptMainConfig config = flags;
+  // This is the first call after the input has been read.
+  config.setPassPipelineSetupFn([&](PassManager &passes) {
+    limitReading(0);
+    return flags.setupPassPipeline(passes);
+  });
   CallbackStream stream(onOutput, output);
   return succeeded(MlirOptMain(
       stream, llvm::MemoryBuffer::getMemBuffer(unwrap(text), unwrap(name)),
-      *unwrap(registry), MlirOptMainConfig::createFromCLOptions()));
+      *unwrap(registry), config));
 }
 }

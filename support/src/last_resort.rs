@@ -17,16 +17,18 @@ use std::{
     time::Duration,
 };
 
-const CRASHES: [c_int; 6] = [
+const CRASHES: [c_int; 7] = [
     libc::SIGSEGV,
     libc::SIGBUS,
     libc::SIGILL,
     libc::SIGFPE,
     libc::SIGTRAP,
     libc::SIGABRT,
+    libc::SIGPROF,
 ];
 const INTERRUPTS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 
+static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
 static INPUT: OnceLock<String> = OnceLock::new();
 static TEMPORARIES: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 
@@ -58,6 +60,7 @@ impl Blame<'_> {
 
 /// Takes over the process's crashes and interrupts. It is for programs, not for libraries.
 pub fn install() {
+    IS_INSTALLED.store(true, Ordering::Relaxed);
     // SAFETY: the handlers call only what is safe in a signal handler, and `action` is plain data.
     unsafe {
         llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(on_fatal_error));
@@ -81,6 +84,18 @@ pub fn install() {
 /// Names the input in the message. The first name stays.
 pub fn blame(input: &str) {
     INPUT.get_or_init(|| format!("{input}: "));
+}
+
+/// Gives the bytecode reader so many seconds of processor time from now, or for 0 lifts the limit.
+pub(crate) extern "C" fn limit_reading(seconds: u32) {
+    if IS_INSTALLED.load(Ordering::Relaxed) {
+        // SAFETY: `timer` is plain data, and `install` has set the signal's handler.
+        unsafe {
+            let mut timer: libc::itimerval = mem::zeroed();
+            timer.it_value.tv_sec = seconds.into();
+            libc::setitimer(libc::ITIMER_PROF, &timer, ptr::null_mut());
+        }
+    }
 }
 
 /// Has `path` removed if the process ends without running destructors. Paths go in reverse order,
@@ -141,6 +156,9 @@ extern "C" fn on_crash(signal: c_int) {
     }
     fail(match signal {
         libc::SIGABRT => b"cannot go on: the input is damaged, or needs more memory than there is",
+        libc::SIGPROF => {
+            b"cannot go on: the bytecode is damaged or nested too deeply to read in time"
+        }
         _ => b"cannot go on: the input is damaged or nested too deeply, or this is a bug in rcir",
     })
 }

@@ -3,6 +3,7 @@
 use crate::{
     Failed, Source,
     ffi::{self, Callback, string_ref},
+    last_resort,
 };
 use melior::dialect::DialectRegistry;
 use mlir_sys::{MlirDialectRegistry, MlirStringRef};
@@ -28,6 +29,7 @@ unsafe extern "C" {
         name: MlirStringRef,
         text: MlirStringRef,
         registry: MlirDialectRegistry,
+        limit_reading: extern "C" fn(u32),
         on_output: Callback,
         output: *mut c_void,
     ) -> bool;
@@ -85,8 +87,16 @@ impl OptCommand {
         let (name, registry) = (string_ref(source.name()), self.registry.to_raw());
         ffi::write_through(out, |on_output, output| {
             // SAFETY: the text ends with a NUL, and everything lives for the call.
-            source.explained(|| unsafe {
-                rcirOptRun(name, source.text(), registry, on_output, output).then_some(())
+            source.guarded(|| unsafe {
+                rcirOptRun(
+                    name,
+                    source.text(),
+                    registry,
+                    last_resort::limit_reading,
+                    on_output,
+                    output,
+                )
+                .then_some(())
             })
         })
     }

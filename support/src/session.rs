@@ -53,7 +53,7 @@ impl Session {
         let source = slot.insert(source);
         let name = string_ref(source.name());
         // SAFETY: the text ends with a NUL and stays in `self`; the module is ours or null.
-        source.explained(|| unsafe {
+        source.guarded(|| unsafe {
             Module::from_option_raw(rcirReporterParse(self.reporter, name, source.text()))
         })
     }

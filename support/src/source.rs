@@ -5,6 +5,9 @@ use mlir_sys::MlirStringRef;
 use std::{fs, path::Path};
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+/// Bytecode gets this long to be read, and a second more for each `BYTECODE_RATE` bytes.
+const BYTECODE_SECONDS: u32 = 3;
+const BYTECODE_RATE: usize = 256 << 10;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 unsafe extern "C" {
@@ -67,14 +70,19 @@ impl Source {
         &self.name
     }
 
-    /// Says why reading failed if MLIR has not, as its bytecode reader does not always.
-    pub(crate) fn explained<T>(&self, read: impl FnOnce() -> Option<T>) -> Result<T, Failed> {
+    /// Runs `read`, and makes up for MLIR's bytecode reader: that takes quadratic time over deep
+    /// attributes, believes damaged counts, and sometimes fails in silence.
+    pub(crate) fn guarded<T>(&self, read: impl FnOnce() -> Option<T>) -> Result<T, Failed> {
+        if !self.buffer.starts_with(BYTECODE_MAGIC) {
+            return read().ok_or(Failed);
+        }
         let before = rcirReportedBytes();
-        read().ok_or_else(|| {
-            match self.buffer.starts_with(BYTECODE_MAGIC) && rcirReportedBytes() == before {
-                true => Failed::in_file(&self.name, "the bytecode is damaged"),
-                false => Failed,
-            }
+        last_resort::limit_reading(BYTECODE_SECONDS + (self.buffer.len() / BYTECODE_RATE) as u32);
+        let result = read();
+        last_resort::limit_reading(0);
+        result.ok_or_else(|| match rcirReportedBytes() == before {
+            true => Failed::in_file(&self.name, "the bytecode is damaged"),
+            false => Failed,
         })
     }
 

@@ -16,3 +16,14 @@ for ((at = 4; at < size; at += 41)); do
     run "$tool" damaged.mlirbc -o out 2>/dev/null || refuses "error:" "$tool" damaged.mlirbc
   done
 done
+
+# Deep types overflow the reader's stack, and deep attributes would take it minutes.
+{ echo '!a0 = i32' && chain 100000 '!' '!llvm.array<1 x @>' && echo 'llvm.mlir.global @g() : !a100000'; } >types.mlir
+{ echo '#a0 = unit' && chain 100000 '#' '[@]' && echo 'module attributes {a.b = #a100000} {}'; } >attributes.mlir
+for name in types attributes; do
+  (ulimit -S -s 500000 && mlir-opt --mlir-disable-threading --emit-bytecode $name.mlir -o $name.mlirbc)
+done
+for tool in "${module_tools[@]}"; do
+  refuses "types.mlirbc: error: cannot go on" "$tool" types.mlirbc
+done
+refuses "nested too deeply to read in time" rcir-opt attributes.mlirbc

@@ -7,11 +7,6 @@ repeat() {
   printf "$1%.0s" $(seq "$2")
 }
 
-# chain COUNT SIGIL PATTERN: each alias is PATTERN, with the one before in place of @.
-chain() {
-  seq "$1" | awk -v sigil="$2" -v pattern="$3" '{ value = pattern; gsub("@", sigil "a" $1 - 1, value); print sigil "a" $1 " = " value }'
-}
-
 repeat 'module {' 100000 >regions.mlir
 { echo '!a0 = i32' && chain 100000 '!' '!llvm.array<1 x @>'; } >deep.mlir
 { echo '!a0 = i32' && chain 64 '!' '!llvm.struct<(@, @)>'; } >wide.mlir

@@ -13,6 +13,11 @@ done
 for input in folder missing loop; do
   fails "rcir inspect" $input
 done
+llvm-as "$root/test/Inputs/scale.ll" -o twice.bc
+head -c 200 twice.bc >cut.bc
+for library in folder missing loop cut.bc /dev/zero; do
+  refuses "error:*$library" "rcir build --arch=compute_80" "$root/test/Inputs/scale.mlir" --link=$library
+done
 (ulimit -S -v $((8 << 20)) && refuses "more than 1 GiB" "rcir build" /dev/zero)
 
 # Descriptor 4 is a pipe whose reader has gone.

@@ -26,6 +26,11 @@ same hello.mlir "rcir-opt --lower-prepare"
 same lowered.mlir "rcir-translate --mlir-to-llvmir"
 same saxpy.fatbin "rcir build"
 same saxpy.fatbin "rcir-offload-wrapper --kind=cuda"
+untidy "$root/test/Inputs/scale.mlir" >"$odd/scale.mlir"
+cp "$root/test/Inputs/scale.mlir" .
+llvm-as "$root/test/Inputs/scale.ll" -o twice.bc
+same scale.mlir "rcir build --arch=compute_80 --link=twice.bc"
+same scale.mlir "rcir build --arch=gfx90a --link=twice.bc"
 
 rcir import "$odd/saxpy.fatbin" -o imported.mlir
 rcir build imported.mlir -o imported.o

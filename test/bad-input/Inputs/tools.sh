@@ -31,3 +31,8 @@ refuses() {
     false
   fi
 }
+
+# chain COUNT SIGIL PATTERN: each alias is PATTERN, with the one before in place of @.
+chain() {
+  seq "$1" | awk -v sigil="$2" -v pattern="$3" '{ value = pattern; gsub("@", sigil "a" $1 - 1, value); print sigil "a" $1 " = " value }'
+}

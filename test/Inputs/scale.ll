@@ -1,0 +1,4 @@
+define float @twice(float %x) {
+  %y = fadd float %x, %x
+  ret float %y
+}

@@ -13,19 +13,12 @@ const BEFORE_PREPARATION: &Steps = &[
         &["async"],
     ),
     ("expand-realloc,convert-scf-to-cf", &["memref.realloc"]),
+    ("memref-expand", &["memref.reshape"]),
 ];
 
 const AFTER_PREPARATION: &Steps = &[
     ("convert-math-to-funcs,convert-scf-to-cf", &["math.ipowi"]),
-    (
-        "arith-expand",
-        &[
-            "arith.ceildivsi",
-            "arith.ceildivui",
-            "arith.floordivsi",
-            "affine",
-        ],
-    ),
+    ("arith-expand", &["arith", "affine"]),
     ("convert-vector-to-llvm", &["vector"]),
 ];
 

@@ -97,10 +97,7 @@ impl Pass for GpuToRcir {
         let wrappers = wrappers::Wrappers::find(&all);
 
         let b = Builder::new(module, Host::of(module, self.triple.as_deref())?);
-        let vendor = self
-            .runtime
-            .or_else(|| only_runtime(module))
-            .map(Vendor::of);
+        let vendor = self.host_runtime(module)?.map(Vendor::of);
         let calls = Calls::new(&b, module, vendor, self.default_stream);
         let mut tokens = Tokens::retype(&b, &all)?;
         operations::lower(&calls, &operations, &kernels, &mut tokens)?;
@@ -110,6 +107,21 @@ impl Pass for GpuToRcir {
         binaries.iter().for_each(|binary| binary.op.erase());
         module.remove_attribute("gpu.container_module");
         b.finish()
+    }
+}
+
+impl GpuToRcir {
+    /// The runtime for memory and streams, if anything tells.
+    fn host_runtime(&self, module: Op) -> Result<Option<Runtime>, Failed> {
+        match (self.runtime, only_runtime(module)) {
+            (Some(asked), Some(found)) if asked != found => {
+                let message = format_args!(
+                    "the module's images are for '{found}', but '{asked}' was asked for"
+                );
+                Err(Failed::at(module.location(), message))
+            }
+            (asked, found) => Ok(asked.or(found)),
+        }
     }
 }
 

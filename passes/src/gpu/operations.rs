@@ -157,6 +157,9 @@ impl<'c> Operation<'c> {
         if own_stream.is_some_and(|it| it.r#type().pointer_space().is_none()) {
             return Err("the launch's async object must be a stream, as an '!llvm.ptr'".into());
         }
+        if own_stream.is_some() && self.is_async {
+            return Err("a launch with an async object cannot also give a token".into());
+        }
         let inherited = own_stream
             .map(|it| site.generic(it))
             .or(dependencies.first().copied());
@@ -246,7 +249,9 @@ fn rows<'c, const N: usize>(
         .map(Descriptor::outer_rank)
         .max()
         .unwrap_or(0);
-    let (sizes, times) = (descriptors[0].sizes(), |a, b| site.binary("llvm.mul", a, b));
+    let (sizes, times) = (descriptors[N - 1].sizes(), |a, b| {
+        site.binary("llvm.mul", a, b)
+    });
     let width = sizes[outer..].iter().copied().fold(element, times);
     Ok(std::array::from_fn(|index| {
         let memref = &descriptors[index];

@@ -10,6 +10,7 @@
 // CHECK:      cudaLaunchKernel main_kernel {{.*}} args=(device#2)
 
 !map = !nvgpu.tensormap.descriptor<tensor = memref<1x32x64xf16, 3>, swizzle = swizzle_128b, l2promo = none, oob = zero, interleave = none>
+!barrier = !nvgpu.mbarrier.group<memorySpace = #gpu.address_space<workgroup>>
 
 func.func @main() -> i32 {
   %c1 = arith.constant 1 : index
@@ -20,6 +21,10 @@ func.func @main() -> i32 {
   %map = nvgpu.tma.create.descriptor %any box[%c1, %c32, %c64] : memref<*xf16> -> !map
   gpu.launch blocks(%x, %y, %z) in (%a = %c1, %b = %c1, %c = %c1) threads(%u, %v, %w) in (%d = %c1, %e = %c1, %f = %c1) {
     nvgpu.tma.prefetch.descriptor %map : !map
+    %first = arith.constant 0 : index
+    %phase = arith.constant false
+    %barrier = nvgpu.mbarrier.create -> !barrier
+    nvgpu.mbarrier.try_wait.parity %barrier[%first], %phase, %first : !barrier
     gpu.terminator
   }
   %zero = arith.constant 0 : i32

@@ -40,6 +40,8 @@ const PREPARATION: &[(&str, &[&str])] = &[
         ],
     ),
     ("convert-scf-to-cf", &["scf", "affine", "vector", "linalg"]),
+    // Some operations exist only as inline PTX.
+    ("convert-nvvm-to-llvm", &["nvgpu", "nvvm"]),
 ];
 
 /// Operations of NVIDIA's that every version of PTX in use has.

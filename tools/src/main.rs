@@ -34,7 +34,7 @@ struct Rcir {
 
 #[derive(Subcommand)]
 enum Command {
-    Build(Build),
+    Build(Box<Build>),
     Import(Import),
     Inspect(Inspect),
     /// Runs passes on MLIR, with mlir-opt's flags

@@ -19,6 +19,8 @@ check VENDOR llvm-readelf --sections vendor.o
 check FLAGGED llvm-readelf --sections flagged.o
 check LARGE llvm-readelf --sections large.o
 check VENDOR llvm-readelf --sections other.o
+# KERNEL: saxpy
+check KERNEL rcir inspect large.o
 
 # FOUND: sm_80.cubin
 for linker in bfd lld mold; do

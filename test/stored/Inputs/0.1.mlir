@@ -20,6 +20,8 @@ module attributes {llvm.target_triple = "x86_64-unknown-linux-gnu"} {
   rcir.kernel weak_odr protected @scalars in @unit : (i1, i8, ui8, i16, ui16, i64, ui64, i128, f16, bf16, f64) -> ()
   rcir.kernel extern default @elsewhere in @absent : (vector<4xf32>, !llvm.struct<packed (i8, i32)>) -> ()
   rcir.kernel @nothing in @part : () -> ()
+  rcir.kernel @word in @from_file {rcir.untyped = array<i32: 0>} : (!llvm.ptr) -> ()
+  rcir.kernel @rows in @from_file {rcir.source_type = (memref<?xf32>) -> ()} : (!llvm.ptr, !llvm.ptr, i64, i64, i64) -> ()
 
   rcir.global device @counter in @from_file : i32
   rcir.global internal constant @taps in @from_file as "filter_taps" : !llvm.array<16 x f32>

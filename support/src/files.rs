@@ -62,6 +62,21 @@ pub fn open(path: &Path) -> io::Result<(File, u64)> {
     Ok((File::open(path)?, metadata.len()))
 }
 
+/// Asks the file system for room for `size` bytes in `file`, if it is one that takes such requests.
+/// ext4 then writes faster, and does not stop to flush when the file replaces another.
+pub fn make_room(file: &File, size: u64) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the descriptor is open, and the file's size and bytes stay as they are.
+    unsafe {
+        libc::fallocate(
+            std::os::fd::AsRawFd::as_raw_fd(file),
+            libc::FALLOC_FL_KEEP_SIZE,
+            0,
+            size as libc::off_t,
+        );
+    }
+}
+
 /// Maps and records a regular file. Only the pages that are touched are read.
 pub fn map(path: &Path) -> io::Result<Mmap> {
     let (file, _) = open(path)?;

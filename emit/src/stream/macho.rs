@@ -3,7 +3,7 @@
 //! Its one segment must hold all sections in the order of their addresses, so the images go after
 //! the other sections' bytes, and the relocations and symbols move behind them.
 
-use super::{PAGE, Plan, Section, fit_in_32_bits, header_at, position_in, unexpected};
+use super::{Plan, Section, fit_in_32_bits, header_at, position_in, unexpected};
 use object::{
     LittleEndian as LE, U32,
     macho::{
@@ -86,7 +86,7 @@ pub fn plan(mut object: Vec<u8>, sections: &[Section]) -> io::Result<Plan> {
     header_at::<SegmentCommand64<LE>>(&mut object, positions.segment)?
         .filesize
         .set(LE, end - start);
-    let shift = (end - cut).next_multiple_of(PAGE);
+    let shift = (end - cut).next_multiple_of(align_of::<u64>() as u64);
     for position in positions.offsets {
         let field: &mut U32<LE> = header_at(&mut object, position)?;
         field.set(LE, fit_in_32_bits(u64::from(field.get(LE)) + shift)?);

@@ -9,15 +9,15 @@ mod elf;
 mod macho;
 
 use rcir_dialect::{Contents, DeferredImage};
-use rcir_support::{ir::AttributeExt, llvm::Triple};
+use rcir_support::{files, ir::AttributeExt, llvm::Triple};
 use std::{
     fmt::Write as _,
     fs::File,
     io::{self, Read, Write},
 };
 
-/// What the copy of a file is fastest at.
-const PAGE: u64 = 4096;
+/// The kernel copies a file in pieces of this size, and is fastest when they stay aligned.
+const COPY_UNIT: u64 = 1 << 16;
 /// A larger section gets `SHF_X86_64_LARGE`, so that lld puts it where it parts no code from its
 /// data. A small one does not: mold 1 would keep it apart from clang's and nvcc's of the same name.
 const LARGE: u64 = 1 << 20;
@@ -60,8 +60,8 @@ impl Plan {
     ) -> io::Result<Self> {
         let (mut end, mut offsets) = (object.len() as u64, Vec::new());
         for section in sections {
-            let offset = end.next_multiple_of(if section.size > PAGE {
-                PAGE
+            let offset = end.next_multiple_of(if section.size > LARGE {
+                COPY_UNIT
             } else {
                 section.align
             });
@@ -191,6 +191,15 @@ impl<'c> Layout<'c> {
             "coff" => Plan::append(object, &self.sections, coff::patch)?,
             _ => macho::plan(object, &self.sections)?,
         };
+        let end = plan
+            .offsets
+            .iter()
+            .zip(&self.sections)
+            .map(|(offset, section)| offset + section.size)
+            .max();
+        if let Some(end) = end.filter(|&end| end > LARGE) {
+            files::make_room(out, end);
+        }
         let mut out = io::BufWriter::new(out);
         out.write_all(&plan.head)?;
         let mut position = plan.head.len() as u64;

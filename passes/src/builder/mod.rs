@@ -88,6 +88,8 @@ pub struct Builder<'c> {
     pub cx: Cx<'c>,
     /// The common types.
     pub types: Types<'c>,
+    /// `#llvm.zero`
+    pub zero_attribute: Attribute<'c>,
     /// The host that the code is for.
     pub host: Host,
     module: Op<'c>,
@@ -114,6 +116,7 @@ impl<'c> Builder<'c> {
                 i64,
                 size,
             },
+            zero_attribute: cx.literal(c"#llvm.zero"),
             host,
             module,
             location: Cell::new(module.location()),
@@ -355,7 +358,7 @@ impl<'b, 'c> Symbol<'b, 'c> {
 
     /// Defines a global of zeros.
     pub fn zeroed(self, ty: Type<'c>) {
-        let zero = self.builder.cx.literal(c"#llvm.zero");
+        let zero = self.builder.zero_attribute;
         self.value(ty, zero);
     }
 

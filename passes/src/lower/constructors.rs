@@ -81,7 +81,7 @@ pub fn emit(lowering: &Lowering, keys: &[Address], shadows: &[Shadow]) -> Result
             "priorities",
             b.cx.array(&[b.cx.integer(32, lowering.options.priority.into())]),
         ),
-        ("data", b.cx.array(&[b.cx.literal(c"#llvm.zero")])),
+        ("data", b.cx.array(&[b.zero_attribute])),
     ];
     b.append(&NewOp {
         name: "llvm.mlir.global_ctors",

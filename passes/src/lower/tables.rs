@@ -15,7 +15,7 @@ use rcir_support::ir::{self, Value};
 const PIECE: usize = 32;
 
 /// The kernels in one turn of a loop, so that it runs no more instructions than a list of calls.
-const UNROLL: u64 = 8;
+const UNROLL: u64 = 16;
 
 /// Defines the pieces of a table, the first under `name`.
 fn emit_pieces(b: &Builder, name: &str, addresses: &[Address]) {

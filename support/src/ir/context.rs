@@ -246,7 +246,7 @@ impl<'c> Cx<'c> {
         attribute
     }
 
-    pub(super) fn named(self, entries: &[(&str, Attribute<'c>)]) -> Vec<MlirNamedAttribute> {
+    fn named(self, entries: &[(&str, Attribute<'c>)]) -> Vec<MlirNamedAttribute> {
         let name = |(name, value): &(&str, Attribute)| MlirNamedAttribute {
             // SAFETY: the context is alive, and copies the name.
             name: unsafe { mlirIdentifierGet(self.0, string_ref(name)) },

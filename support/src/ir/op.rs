@@ -234,7 +234,7 @@ impl<'c> NewOp<'_, 'c> {
                     }
                 };
             }
-            let cx = Cx(mlirLocationGetContext(location.to_raw()), PhantomData);
+
             add!(
                 mlirOperationStateAddOperands,
                 self.operands.iter().map(ValueLike::to_raw).collect()
@@ -247,11 +247,15 @@ impl<'c> NewOp<'_, 'c> {
                 mlirOperationStateAddSuccessors,
                 self.successors.iter().map(|it| it.0).collect()
             );
-            add!(mlirOperationStateAddAttributes, cx.named(self.attributes));
+
             if self.region {
                 mlirOperationStateAddOwnedRegions(&mut state, 1, &mlirRegionCreate());
             }
             let op = mlirOperationCreate(&mut state);
+            // Given at creation, they would first become a dictionary that the context keeps for good.
+            for (name, value) in self.attributes {
+                mlirOperationSetAttributeByName(op, string_ref(name), value.to_raw());
+            }
             place.insert(op);
             Op(op, PhantomData)
         }

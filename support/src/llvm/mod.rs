@@ -18,7 +18,7 @@ pub use link::{Parcel, is_bitcode, producer};
 pub use module::{Context, Module};
 pub use response_files::expand_response_files;
 pub use signature::{Indirect, Signature, Slot};
-pub use target::{FileKind, TargetMachine};
+pub use target::{FileKind, TargetMachine, store_stack_arguments};
 pub use triple::Triple;
 
 use std::ffi::{CStr, CString, c_char};

@@ -54,6 +54,17 @@ fn set_up((once, steps): &(Once, &[unsafe extern "C" fn()])) {
     once.call_once(|| steps.iter().for_each(|step| unsafe { step() }));
 }
 
+/// From now on x86 code stores a call's stack arguments in its frame. Pushing them is shorter, but
+/// takes one more instruction for each call.
+pub fn store_stack_arguments() {
+    static ONCE: Once = Once::new();
+    let args = [c"rcir", c"-no-x86-call-frame-opt"].map(CStr::as_ptr);
+    // SAFETY: the strings are static.
+    ONCE.call_once(|| unsafe {
+        llvm_sys::support::LLVMParseCommandLineOptions(2, args.as_ptr(), c"".as_ptr())
+    });
+}
+
 /// A code generator for position-independent code.
 pub struct TargetMachine {
     raw: LLVMTargetMachineRef,

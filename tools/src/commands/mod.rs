@@ -10,7 +10,7 @@ pub mod translate;
 
 use crate::output::Outputs;
 use rcir_emit::{Code, Kind, Settings};
-use rcir_passes::{Host, LowerPrepare, Pass};
+use rcir_passes::{Host, LowerPrepare, Pass, Style};
 use rcir_support::{Failed, Session, ir::Op, llvm};
 use std::path::Path;
 
@@ -43,6 +43,10 @@ impl Backend<'_> {
         let optimize = module
             .children()
             .any(|op| op.name() == "llvm.func" && op.body().is_some());
+        if self.lowering.style == Style::Compact {
+            // This pays for the loop around each kernel's registration.
+            llvm::store_stack_arguments();
+        }
         LowerPrepare {
             defer_images: self.kind.is_some(),
             ..self.lowering

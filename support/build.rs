@@ -33,7 +33,7 @@ fn main() {
         ])
         .files(
             [
-                "source", "pass", "opt", "llvm", "link", "import", "elements",
+                "source", "pass", "opt", "llvm", "link", "import", "elements", "patterns",
             ]
             .map(|name| format!("cpp/{name}.cpp")),
         )

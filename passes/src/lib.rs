@@ -15,7 +15,7 @@ mod lower;
 mod runtime;
 mod upstream;
 
-pub use device::{CompileDevice, DeviceOptions};
+pub use device::{CompileDevice, DeviceOptions, LinkDeviceLibs, Listing};
 pub use gpu::{GpuToRcir, lower_gpu_dialect};
 pub use host::{Format, Host};
 pub use host_code::{lower_host_code, reconcile_casts};
@@ -47,6 +47,7 @@ pub fn register() -> &'static [&'static str] {
         CheckImages,
         CompileDevice,
         GpuToRcir,
+        LinkDeviceLibs,
         LowerPrepare,
         PackImages
     ]

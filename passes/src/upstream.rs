@@ -74,3 +74,16 @@ pub fn run(op: Op, pipeline: &str) -> Result<(), Failed> {
     melior::utility::register_all_passes();
     run_pipeline(op, pipeline)
 }
+
+/// Most of upstream's lowerings know memory spaces only by number. The vendors differ in `private`.
+pub fn number_memory_spaces(module: Op, private: i64) {
+    let spaces = [
+        (c"#gpu.address_space<global>", 1),
+        (c"#gpu.address_space<workgroup>", 3),
+        (c"#gpu.address_space<private>", private),
+    ];
+    let cx = module.cx();
+    module.replace_attributes(
+        &spaces.map(|(name, number)| [cx.literal(name), cx.integer(64, number)]),
+    );
+}

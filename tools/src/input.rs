@@ -1,7 +1,7 @@
 //! An input file that may be a device image.
 
-use rcir_passes::{Purpose, import};
-use rcir_support::{Failed, Source, files, last_resort};
+use rcir_passes::{Listing, Purpose, import};
+use rcir_support::{Failed, Source, files, last_resort, llvm};
 use std::{
     io,
     ops::Deref,
@@ -41,6 +41,16 @@ impl Input {
         let bytes = read()
             .map_err(|error| Failed::in_file(&name, format_args!("cannot read it: {error}")))?;
         Ok(Self { name, file, bytes })
+    }
+
+    /// What it offers, if it is a library of bitcode.
+    pub fn library(&'static self) -> Result<Option<Listing>, Failed> {
+        let read = || {
+            last_resort::blame(&self.name);
+            Listing::read(&self.name, &self.bytes)
+                .map_err(|error| Failed::in_file(&self.name, error))
+        };
+        llvm::is_bitcode(&self.bytes).then(read).transpose()
     }
 
     /// The module that it is or, for an image, the one that describes it.

@@ -6,6 +6,7 @@ mod gpu_dialect;
 mod growth;
 mod inspect;
 mod large_images;
+mod nccl;
 mod tools;
 
 use crate::bench::Bench;
@@ -28,6 +29,11 @@ pub const GROUPS: &[Group] = &[
         name: "data",
         title: "Variables and structs, with `rcir build`",
         run: build::data,
+    },
+    Group {
+        name: "nccl",
+        title: "Linking a device library",
+        run: nccl::run,
     },
     Group {
         name: "tools",

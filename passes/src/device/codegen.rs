@@ -5,11 +5,12 @@ use super::{
     interface::space_keyword,
     link,
     problem::{Places, Problem, Problems, as_it_is},
+    program,
     ptx::PtxVersion,
     target::Target,
     toolkit::{Toolkits, filter},
 };
-use rcir_support::llvm::{FileKind, Global, Module, Parcel};
+use rcir_support::llvm::{FileKind, Global, Parcel};
 use std::sync::Arc;
 
 /// One module for one architecture.
@@ -64,8 +65,7 @@ impl Job {
         code.open(|module| {
             places.guard(&task, as_it_is, || {
                 let vendor = target.arch.vendor();
-                prepare(&module, &target)?;
-                let libraries = link::link(&module, &target, toolkits, |it| it.is_used())?;
+                let libraries = program::complete(&module, &target, toolkits)?;
                 let ptx = target.ptx_version(&libraries, toolkits);
                 let machine = target.machine(ptx, level)?;
                 machine.optimize(
@@ -114,43 +114,6 @@ impl Job {
     }
 }
 
-/// Makes `module` a whole program for its target, in which only kernels and variables are visible.
-fn prepare(module: &Module, target: &Target) -> Result<(), Problems> {
-    let vendor = target.arch.vendor();
-    module.assume_convergent();
-    if vendor == Vendor::Amd {
-        module.move_allocas_to_the_stack();
-        module.add_max_flag("amdhsa_code_object_version", target.abi);
-    }
-    for symbol in module
-        .globals()
-        .filter(|it| it.is_exported() || it.is_kernel() && !it.is_declaration())
-    {
-        if !symbol.is_kernel()
-            && (symbol.is_function() || space_keyword(symbol.address_space()).is_none())
-        {
-            symbol.internalize();
-            continue;
-        }
-        let name = symbol.name();
-        if vendor == Vendor::Nvidia && !is_ptx_identifier(&name) {
-            let message = format!(
-                "PTX cannot name '{name}'; use letters, digits, '_' and '$', and no digit first"
-            );
-            return Err(Problem::at(name, message).into());
-        }
-        symbol.export();
-    }
-    Ok(())
-}
-
-fn is_ptx_identifier(name: &str) -> bool {
-    name.bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(&byte))
-        && !name.starts_with(|first: char| first.is_ascii_digit())
-        && !["", "_", "$"].contains(&name)
-}
-
 /// Finds the function that the code generator's complaint is about. `users` has one for each intrinsic.
 fn explain(reason: &str, users: &[(String, String)], ptx: Option<PtxVersion>) -> Problem {
     let reason = reason.trim_start_matches("<unknown>:0:0: ");
@@ -183,7 +146,7 @@ fn explain(reason: &str, users: &[(String, String)], ptx: Option<PtxVersion>) ->
         Some(ptx) if ptx < PtxVersion::NEWEST => problem.note(format!(
             "a newer --arch may have one, or a --ptx-version above {ptx}"
         )),
-        _ => problem,
+        _ => problem.note("a newer --arch may have one".to_owned()),
     }
 }
 

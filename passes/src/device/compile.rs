@@ -59,7 +59,7 @@ impl Pass for CompileDevice {
         "Compile each gpu.module to a gpu.binary that holds a fatbin or a bundle";
 
     fn add_dialects(registry: &DialectRegistry) {
-        rcir_dialect::handle().insert_dialect(registry);
+        super::add_dialects(registry);
     }
 
     fn run(&self, module: Op) -> Result<(), Failed> {
@@ -112,6 +112,9 @@ impl CompileDevice {
             Vec::from_iter(std::iter::from_fn(next).map(|(index, job)| (index, job.run(toolkits))))
         };
         thread::scope(|scope| {
+            if self.options.may_ask_ptxas() {
+                scope.spawn(|| toolkits.newest_ptx());
+            }
             let (mut workers, mut count) = (Vec::new(), 0);
             let produced = produce(&mut |job| {
                 if workers.len() < threads {
@@ -217,7 +220,7 @@ impl Started<'_> {
             ("sym_name", cx.string(symbol_name(self.module))),
             ("offloadingHandler", cx.literal(c"#gpu.select_object")),
             ("objects", cx.array(&[object])),
-            ("rcir.kernels", self.kernels),
+            (interface::KERNELS, self.kernels),
             ("rcir.globals", cx.dictionary(&globals)),
         ];
         NewOp {

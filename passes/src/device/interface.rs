@@ -7,6 +7,9 @@ use rcir_support::{
 };
 use rustc_hash::FxHashMap;
 
+/// The attribute that keeps the types of kernels as they were written.
+pub const KERNELS: &str = "rcir.kernels";
+
 pub const SHARED_SPACE: u32 = 3;
 const CONSTANT_SPACE: u32 = 4;
 
@@ -20,6 +23,8 @@ pub fn space_keyword(address_space: u32) -> Option<&'static str> {
     }
 }
 
+type Attributes<'c> = Vec<(&'c str, Attribute<'c>)>;
+
 pub fn is_kernel(op: Op) -> bool {
     let has = |name| op.attribute(name).is_some();
     op.body().is_some()
@@ -30,8 +35,15 @@ pub fn is_kernel(op: Op) -> bool {
         }
 }
 
+/// Gives an `llvm.func` the marks that the gpu dialect and the translation look for.
+pub fn mark_as_kernel(function: Op, vendor: Vendor) {
+    for dialect in ["gpu", vendor.dialect()] {
+        function.set_attribute(&format!("{dialect}.kernel"), function.cx().unit());
+    }
+}
+
 /// The type of each parameter of a function that has a body, with its attributes.
-fn params<'c>(function: Op<'c>) -> Vec<(Type<'c>, Vec<(&'c str, Attribute<'c>)>)> {
+fn params<'c>(function: Op<'c>) -> Vec<(Type<'c>, Attributes<'c>)> {
     // The block of a gpu.func also takes its workgroup and private memory.
     let types = function
         .attribute("function_type")
@@ -63,8 +75,11 @@ fn find<'c>(attributes: &[(&str, Attribute<'c>)], name: &str) -> Option<Attribut
     attributes.iter().find(|it| it.0 == name).map(|it| it.1)
 }
 
-/// The `rcir.kernels` of `module`, which has not been lowered.
+/// The `rcir.kernels` of `module`: those that linking left on it, or else its own.
 pub fn kernels<'c>(module: Op<'c>, vendor: Vendor) -> Result<Attribute<'c>, Failed> {
+    if let Some(recorded) = module.attribute(KERNELS) {
+        return Ok(recorded);
+    }
     let cx = module.cx();
     let mut kernels = Vec::new();
     for kernel in module.children().filter(|&op| is_kernel(op)) {

@@ -5,44 +5,22 @@ use super::{
     interface, symbol_name,
     target::Target,
 };
+use crate::upstream::{self, Contents, PREPARATION, Steps, dialect, number_memory_spaces};
 use rcir_support::{
     Failed,
-    ir::{Detached, Op},
-    pass::run_pipeline,
+    ir::{AttributeExt, Detached, NewOp, Op, Place},
 };
-use rustc_hash::FxHashSet;
 
-/// The passes that come before the vendor's, each with the dialects that call for it.
-/// Most modules need few, and a pass that finds nothing to do still takes time.
-const PREPARATION: &[(&str, &[&str])] = &[
-    ("convert-linalg-to-loops", &["linalg"]),
-    ("convert-complex-to-standard", &["complex"]),
-    ("convert-nvgpu-to-nvvm", &["nvgpu"]),
-    ("convert-vector-to-scf", &["vector"]),
-    (
-        "expand-strided-metadata",
-        &[
-            "memref.subview",
-            "memref.collapse_shape",
-            "memref.expand_shape",
-            "memref.extract_strided_metadata",
-        ],
-    ),
-    (
-        "lower-affine",
-        &[
-            "affine",
-            "vector",
-            "linalg",
-            "memref.subview",
-            "memref.collapse_shape",
-            "memref.expand_shape",
-        ],
-    ),
-    ("convert-scf-to-cf", &["scf", "affine", "vector", "linalg"]),
+/// Unrolled, because the other way goes through memory.
+const FIRST: &Steps = &[("convert-vector-to-scf{full-unroll}", &["vector"])];
+const BEFORE_THE_VENDOR: &Steps = &[
     // Some operations exist only as inline PTX.
     ("convert-nvvm-to-llvm", &["nvgpu", "nvvm"]),
+    // The vendor's pass takes only the simplest operations on vectors.
+    ("convert-vector-to-llvm", &["vector"]),
 ];
+/// For the few functions that the vendor's library lacks.
+const AFTER_THE_VENDOR: &Steps = &[("convert-math-to-llvm", &["math"])];
 
 /// Operations of NVIDIA's that every version of PTX in use has.
 const OLD_INSTRUCTIONS: &[&str] = &[
@@ -51,28 +29,6 @@ const OLD_INSTRUCTIONS: &[&str] = &[
     "nvvm.shfl.",
     "nvvm.vote.",
 ];
-
-fn dialect(op: &str) -> &str {
-    op.split('.').next().unwrap_or_default()
-}
-
-/// The names of the operations in a module, and of their dialects.
-struct Contents<'c>(FxHashSet<&'c str>);
-
-impl<'c> Contents<'c> {
-    fn of(module: Op<'c>) -> Self {
-        let mut names = FxHashSet::default();
-        module.walk(&mut |op| {
-            names.extend([op.name(), dialect(op.name())]);
-            true
-        });
-        Self(names)
-    }
-
-    fn has_any(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| self.0.contains(name))
-    }
-}
 
 /// Whether `lowered` has instructions that may need a late version of PTX.
 pub fn has_own_instructions(lowered: Op) -> bool {
@@ -95,31 +51,40 @@ pub fn lower<'c>(module: Op<'c>, targets: &[Target]) -> Result<(Detached<'c>, Op
     refuse(module, &targets[0], |name| foreign.contains(&dialect(name)))?;
 
     let contents = Contents::of(module);
-    let needed = PREPARATION
-        .iter()
-        .filter(|(_, causes)| contents.has_any(causes));
-    let mut passes: Vec<_> = needed.map(|(pass, _)| pass.to_string()).collect();
-    passes.push(match vendor {
-        Vendor::Nvidia => format!(
-            "convert-gpu-to-nvvm{{has-redux={}}}",
-            targets.iter().all(|it| age(&it.arch.chip) >= age("sm_80"))
-        ),
+    let vendors_pass = match vendor {
+        Vendor::Nvidia => "convert-gpu-to-nvvm".to_owned(),
         Vendor::Amd => format!(
             "convert-gpu-to-rocdl{{chipset={} runtime=HIP}}",
             chipset(&arch.chip)
         ),
-    });
-    passes.push("reconcile-unrealized-casts".to_owned());
+    };
+    let mut passes: Vec<&str> = Vec::new();
+    for steps in [FIRST, PREPARATION, BEFORE_THE_VENDOR] {
+        passes.extend(contents.needed(steps).map(|pass| -> &str { pass }));
+    }
+    passes.push(&vendors_pass);
+    passes.extend(
+        contents
+            .needed(AFTER_THE_VENDOR)
+            .map(|pass| -> &str { pass }),
+    );
+    passes.push("reconcile-unrealized-casts");
 
     let (owner, copy) = Detached::module_around(module);
+    simplify(copy, &contents, &targets[0]);
     // With these, the verifier finds the operations that an architecture lacks.
     let attributes: Vec<_> = targets
         .iter()
         .map(|it| it.attribute(cx, None))
         .collect::<Result<_, _>>()?;
     copy.set_attribute("targets", cx.array(&attributes));
-    melior::utility::register_all_passes();
-    run_pipeline(copy, &passes.join(","))?;
+    // The vendor's pass would send a call to such a function on to `_mlir_ciface_NAME`.
+    let first = if declares_functions(copy) {
+        "convert-func-to-llvm,"
+    } else {
+        ""
+    };
+    upstream::run(*owner, &format!("{first}gpu.module({})", passes.join(",")))?;
     refuse(copy, &targets[0], |name| {
         !["llvm", "builtin", vendor.dialect()].contains(&dialect(name))
     })?;
@@ -127,9 +92,99 @@ pub fn lower<'c>(module: Op<'c>, targets: &[Target]) -> Result<(Detached<'c>, Op
 
     interface::restore_byval(module, copy);
     for kernel in copy.children().filter(|&op| interface::is_kernel(op)) {
-        kernel.set_attribute(&format!("{}.kernel", vendor.dialect()), cx.unit());
+        interface::mark_as_kernel(kernel, vendor);
     }
     Ok((owner, copy))
+}
+
+/// Rewrites what no pass of upstream's lowers inside a `gpu.module`.
+fn simplify(module: Op, contents: &Contents, target: &Target) {
+    let (cx, vendor) = (module.cx(), target.arch.vendor());
+    if contents.has_any(&[
+        "gpu.subgroup_id",
+        "gpu.subgroup_reduce",
+        "vector.multi_reduction",
+        "vector.mask",
+    ]) {
+        ["arith", "ub", "vector"]
+            .into_iter()
+            .for_each(|it| cx.load_dialect(it));
+        module.expand_collectives(if target.has_wave64() { 64 } else { 32 });
+    }
+    if vendor == Vendor::Nvidia && contents.has_any(&["gpu.subgroup_id", "gpu.subgroup_size"]) {
+        cx.load_dialect("arith");
+        let (attributes, results) = (
+            &[("value", cx.literal(c"32 : index"))],
+            &[cx.literal(c"index").held_type().expect("it is a type")],
+        );
+        replace_each(
+            module,
+            "gpu.subgroup_size",
+            NewOp {
+                name: "arith.constant",
+                attributes,
+                results,
+                ..NewOp::default()
+            },
+        );
+    }
+    if contents.has_any(&["vector"]) || declares_functions(module) {
+        // The passes for these know memory spaces only by number.
+        number_memory_spaces(module, if vendor == Vendor::Amd { 5 } else { 0 });
+    }
+    if vendor == Vendor::Amd && contents.has_any(&["cf.assert"]) {
+        assert_by_trapping(module);
+    }
+}
+
+/// Replaces each operation called `name` by one like `new`, with the same operands.
+fn replace_each<'c>(module: Op<'c>, name: &str, new: NewOp<'_, 'c>) {
+    module.walk(&mut |op| {
+        if op.name() != name {
+            return true;
+        }
+        let new = NewOp {
+            operands: &op.operands(),
+            ..new
+        }
+        .insert(Place::Before(op), op.location());
+        op.replace_with(new.result(0).as_slice());
+        false
+    });
+}
+
+fn declares_functions(module: Op) -> bool {
+    module
+        .children()
+        .any(|op| op.name() == "func.func" && op.body().is_none())
+}
+
+/// For AMD, upstream would lower `cf.assert` as on a host, to `puts` and `abort`.
+fn assert_by_trapping(module: Op) {
+    let cx = module.cx();
+    cx.load_dialect("func");
+    let helper = Detached::parse(
+        cx,
+        c"func.func private @rcir.assert(%holds: i1) {
+          cf.cond_br %holds, ^done, ^failed
+        ^failed:
+          llvm.intr.trap
+          cf.br ^done
+        ^done:
+          func.return
+        }",
+    );
+    let attributes = &[("callee", cx.symbol(symbol_name(*helper)))];
+    replace_each(
+        module,
+        "cf.assert",
+        NewOp {
+            name: "func.call",
+            attributes,
+            ..NewOp::default()
+        },
+    );
+    helper.insert(Place::End(module.body().expect("a module has a block")));
 }
 
 /// The name that upstream's passes know a processor by, which have none for the generic ones.

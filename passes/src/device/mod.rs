@@ -8,15 +8,20 @@ mod codegen;
 mod compile;
 mod interface;
 mod link;
+mod link_pass;
 mod lower;
 mod problem;
+mod program;
 mod ptx;
 mod target;
 mod toolkit;
 
 pub use compile::CompileDevice;
+pub use link::Listing;
+pub use link_pass::LinkDeviceLibs;
 
 use clap::Args;
+use melior::dialect::DialectRegistry;
 use ptx::PtxVersion;
 use rcir_support::{
     Failed, OrReport,
@@ -56,6 +61,17 @@ impl DeviceOptions {
             arch::Vendor::Amd => rcir_dialect::Runtime::Hip,
         }))
     }
+
+    /// Whether a library is likely to raise the PTX version, so that ptxas can be asked ahead.
+    fn may_ask_ptxas(&self) -> bool {
+        !self.link.is_empty()
+            && self.ptx_version.is_none()
+            && !self.arch.iter().any(|it| it.starts_with("gfx"))
+    }
+}
+
+fn add_dialects(registry: &DialectRegistry) {
+    rcir_dialect::handle().insert_dialect(registry);
 }
 
 fn gpu_modules(root: Op) -> Vec<Op> {

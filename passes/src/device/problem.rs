@@ -9,9 +9,9 @@ use rcir_support::{
 use rustc_hash::FxHashMap;
 
 /// An error about a symbol, or about the whole module.
-#[derive(PartialEq)]
 pub struct Problem {
-    pub symbol: Option<String>,
+    /// The symbols that it could stand at, the best first. Not all are in the input.
+    pub symbols: Vec<String>,
     pub message: String,
     pub notes: Vec<String>,
 }
@@ -19,10 +19,16 @@ pub struct Problem {
 impl Problem {
     pub fn at(symbol: impl Into<Option<String>>, message: String) -> Self {
         Self {
-            symbol: symbol.into(),
+            symbols: Vec::from_iter(symbol.into()),
             message,
             notes: Vec::new(),
         }
+    }
+
+    /// Names a second place, for when the first symbol is not in the input.
+    pub fn or_at(mut self, symbol: Option<String>) -> Self {
+        self.symbols.extend(symbol);
+        self
     }
 
     pub fn note(mut self, note: String) -> Self {
@@ -60,9 +66,10 @@ pub struct Places<T> {
 }
 
 impl<T> Places<T> {
-    fn find(&self, symbol: Option<&str>) -> &T {
-        symbol
-            .and_then(|name| self.symbols.get(name))
+    fn find(&self, symbols: &[String]) -> &T {
+        symbols
+            .iter()
+            .find_map(|name| self.symbols.get(name))
             .unwrap_or(&self.module)
     }
 }
@@ -81,12 +88,12 @@ impl<'c> Places<Location<'c>> {
 
     pub fn report(&self, problems: Problems) -> Failed {
         for Problem {
-            symbol,
+            symbols,
             message,
             notes,
         } in problems.0
         {
-            let at = *self.find(symbol.as_deref());
+            let at = *self.find(&symbols);
             notes
                 .iter()
                 .fold(Diagnostic::new(at, message), |it, note| it.note(at, note))
@@ -122,11 +129,11 @@ impl Places<String> {
     ) -> T {
         let fatal = |reason: &str| {
             let Problem {
-                symbol,
+                symbols,
                 message,
                 notes,
             } = explain(reason);
-            let at = self.find(symbol.as_deref());
+            let at = self.find(&symbols);
             notes.iter().fold(
                 format!("{at}: error: cannot {task}: {message}\n"),
                 |text, note| format!("{text}{at}: note: {note}\n"),

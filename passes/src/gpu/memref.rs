@@ -4,20 +4,7 @@
 use super::{CAST, site::Site};
 use crate::builder::Body;
 use rcir_dialect::{Convention, c_type, plain_type};
-use rcir_support::ir::{self, Cx, Memref, Op, Type, TypeExt, TypeLike, Value, ValueLike};
-
-/// Upstream's lowering of host code knows memory spaces only by number.
-pub fn number_memory_spaces(module: Op) {
-    let spaces = [
-        (c"#gpu.address_space<global>", 1),
-        (c"#gpu.address_space<workgroup>", 3),
-        (c"#gpu.address_space<private>", 5),
-    ];
-    let cx = module.cx();
-    module.replace_attributes(
-        &spaces.map(|(name, number)| [cx.literal(name), cx.integer(64, number)]),
-    );
-}
+use rcir_support::ir::{self, Cx, Memref, Type, TypeExt, TypeLike, Value, ValueLike};
 
 /// The bytes from one element of a memref of type `ty` to the next.
 pub fn element_size<'c>(cx: Cx<'c>, ty: Type<'c>) -> Result<i64, String> {

@@ -81,7 +81,7 @@ impl Pass for GpuToRcir {
             .into_iter()
             .for_each(|name| module.cx().load_dialect(name));
         if all.iter().any(|op| op.name().starts_with("gpu.")) {
-            memref::number_memory_spaces(module);
+            crate::upstream::number_memory_spaces(module, 5);
         }
         let binaries = module
             .children()

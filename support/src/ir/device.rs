@@ -6,6 +6,19 @@ use melior::ir::AttributeLike;
 use mlir_sys::*;
 use std::ops::Deref;
 
+unsafe extern "C" {
+    fn rcirExpandCollectives(op: MlirOperation, subgroup_size: u32);
+}
+
+impl Op<'_> {
+    /// Rewrites the `gpu.subgroup_id`, `gpu.subgroup_reduce`, `vector.multi_reduction` and
+    /// `vector.mask` inside it to simpler operations. `arith`, `ub` and `vector` must be loaded.
+    pub fn expand_collectives(self, subgroup_size: u32) {
+        // SAFETY: the operation is alive.
+        unsafe { rcirExpandCollectives(self.to_raw(), subgroup_size) }
+    }
+}
+
 /// An operation outside any module, which is erased when this is dropped.
 pub struct Detached<'c>(Op<'c>);
 
@@ -33,6 +46,14 @@ impl<'c> Detached<'c> {
     /// `op` must have no parent and no other owner.
     pub(crate) unsafe fn own(op: Op<'c>) -> Self {
         Self(op)
+    }
+
+    /// One operation, from text in the program.
+    pub fn parse(cx: Cx<'c>, text: &'static std::ffi::CStr) -> Self {
+        let (text, name) = (string_ref(text.to_bytes()), string_ref("<rcir>"));
+        // SAFETY: the text is followed by a NUL, and the result is ours or null.
+        let parsed = unsafe { Op::from_nullable(mlirOperationCreateParse(cx.0, text, name)) };
+        Self(parsed.expect("the text is an operation"))
     }
 
     /// Hands it over to a block.

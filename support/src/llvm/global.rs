@@ -240,6 +240,14 @@ impl<'m> Global<'m> {
         ));
     }
 
+    /// Makes a variable a mere declaration.
+    pub fn undefine(self) {
+        if let Some(raw) = self.as_variable() {
+            call!(LLVMSetInitializer(raw, ptr::null_mut()));
+            call!(LLVMSetLinkage(raw, LLVMExternalLinkage));
+        }
+    }
+
     /// Defines a declared integer variable as a local constant. Anything else stays as it is.
     pub fn define_constant(self, value: u64) {
         let ty = call!(LLVMGlobalGetValueType(self.0));

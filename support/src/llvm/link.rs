@@ -65,6 +65,15 @@ impl<'l> Module<'l> {
             .into_owned()
     }
 
+    /// Gives it the triple and data layout of `other`.
+    pub fn take_target_of(&self, other: &Self) {
+        // SAFETY: both are alive, and the strings are copied.
+        unsafe {
+            LLVMSetTarget(self.raw, LLVMGetTarget(other.raw));
+            LLVMSetDataLayout(self.raw, LLVMGetDataLayoutStr(other.raw));
+        }
+    }
+
     /// Takes from `library` the definitions of what this module declares, and what those need.
     /// The library's target, module flags, debug information and lists of used symbols stay behind.
     /// A [`Global`](super::Global) for a declaration that is replaced must not be used again.
@@ -73,6 +82,7 @@ impl<'l> Module<'l> {
             ptr::eq(self.context, library.context),
             "both are in one context"
         );
+        library.take_target_of(self);
         let library = ManuallyDrop::new(library).raw;
         // SAFETY: nothing refers to the lists, and the last call consumes the library.
         unsafe {
@@ -82,8 +92,6 @@ impl<'l> Module<'l> {
                     LLVMDeleteGlobal(list);
                 }
             }
-            LLVMSetTarget(library, LLVMGetTarget(self.raw));
-            LLVMSetDataLayout(library, LLVMGetDataLayoutStr(self.raw));
             rcirLinkNeeded(self.raw, library);
         }
         self.context.take_errors()
@@ -101,9 +109,11 @@ impl<'l> Module<'l> {
         }
     }
 
-    /// Turns it into a `builtin.module` of the `llvm` dialect.
+    /// Turns it into a `builtin.module` of the `llvm` dialect, without its data layout.
     pub fn import<'c>(self, cx: Cx<'c>) -> Result<Detached<'c>, Failed> {
         let module = ManuallyDrop::new(self).raw;
+        // SAFETY: the module is alive. MLIR would warn of the parts of a layout that it lacks.
+        unsafe { LLVMSetDataLayout(module, c"".as_ptr()) };
         // SAFETY: the call consumes the module, and gives an operation that is ours, or null.
         unsafe {
             Op::from_nullable(rcirImportModule(module, cx.to_raw())).map(|op| Detached::own(op))

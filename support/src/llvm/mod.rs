@@ -3,6 +3,7 @@
 mod amd;
 mod bytes;
 mod global;
+mod indirect;
 mod link;
 mod module;
 mod response_files;

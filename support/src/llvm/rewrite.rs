@@ -7,12 +7,49 @@ use super::{
 };
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMTypeKind, core::*, prelude::*};
 
-struct Builder(LLVMBuilderRef);
+pub(super) struct Builder(pub(super) LLVMBuilderRef);
 
 impl Builder {
-    fn new(context: LLVMContextRef) -> Self {
+    pub(super) fn new(context: LLVMContextRef) -> Self {
         // SAFETY: the context is alive.
         Self(unsafe { LLVMCreateBuilderInContext(context) })
+    }
+
+    /// # Safety
+    /// `arguments` must suit `function`.
+    pub(super) unsafe fn call(
+        &self,
+        function: LLVMValueRef,
+        arguments: &mut [LLVMValueRef],
+    ) -> LLVMValueRef {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let (ty, count) = (LLVMGlobalGetValueType(function), arguments.len() as u32);
+            let call = LLVMBuildCall2(
+                self.0,
+                ty,
+                function,
+                arguments.as_mut_ptr(),
+                count,
+                c"".as_ptr(),
+            );
+            LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+            call
+        }
+    }
+
+    /// Returns `value` as a `ty`, which may be void.
+    ///
+    /// # Safety
+    /// As for `recast`.
+    pub(super) unsafe fn give(&self, value: LLVMValueRef, ty: LLVMTypeRef) {
+        // SAFETY: as the caller promises.
+        unsafe {
+            match LLVMGetTypeKind(ty) {
+                LLVMTypeKind::LLVMVoidTypeKind => LLVMBuildRetVoid(self.0),
+                _ => LLVMBuildRet(self.0, self.recast(value, ty)),
+            };
+        }
     }
 
     /// # Safety
@@ -49,6 +86,16 @@ impl Drop for Builder {
 }
 
 impl Global<'_> {
+    pub(super) fn instructions(self) -> impl Iterator<Item = LLVMValueRef> {
+        // SAFETY: each list belongs to something alive.
+        unsafe {
+            self.as_function()
+                .into_iter()
+                .flat_map(|function| list(LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock))
+                .flat_map(|block| list(LLVMGetFirstInstruction(block), LLVMGetNextInstruction))
+        }
+    }
+
     /// Whether a call written for one function suits the other as it stands.
     pub fn is_called_like(self, other: Global) -> bool {
         // SAFETY: both are functions.
@@ -88,34 +135,15 @@ impl Global<'_> {
                 .zip(0..)
                 .map(|(ty, at)| builder.recast(LLVMGetParam(caller, at), ty))
                 .collect();
-            let call = LLVMBuildCall2(
-                builder.0,
-                ty,
-                callee,
-                arguments.as_mut_ptr(),
-                arguments.len() as u32,
-                c"".as_ptr(),
-            );
-            LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(callee));
             let result = LLVMGetReturnType(LLVMGlobalGetValueType(caller));
-            match LLVMGetTypeKind(result) {
-                LLVMTypeKind::LLVMVoidTypeKind => LLVMBuildRetVoid(builder.0),
-                _ => LLVMBuildRet(builder.0, builder.recast(call, result)),
-            };
+            builder.give(builder.call(callee, &mut arguments), result);
         }
     }
 }
 
 impl Module<'_> {
     fn instructions(&self) -> impl Iterator<Item = LLVMValueRef> {
-        // SAFETY: each list belongs to something alive.
-        unsafe {
-            self.functions()
-                .flat_map(|function| {
-                    list(LLVMGetFirstBasicBlock(function.0), LLVMGetNextBasicBlock)
-                })
-                .flat_map(|block| list(LLVMGetFirstInstruction(block), LLVMGetNextInstruction))
-        }
+        self.functions().flat_map(Global::instructions)
     }
 
     /// Marks as `convergent` each function, each indirect call and all inline assembly, as clang

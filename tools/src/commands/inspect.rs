@@ -11,13 +11,14 @@ use std::{
 
 const EXAMPLES: &str = "Examples:
   rcir inspect kernels.fatbin
-  rcir inspect libnccl.so --json";
+  rcir inspect libnccl.so --json
+  rcir inspect libnccl_device.bc";
 
-/// Lists the device images in a file, with their kernels and variables
+/// Lists the device images in a file, with their kernels and variables, or what a bitcode library exports
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Inspect {
-    /// A device image, or an object, archive, program or library that holds some; - is standard input
+    /// A device image, a bitcode library, or an object, archive, program or library that holds some; - is standard input
     file: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -29,7 +30,13 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result<(), Failed> {
-        let input = Input::open(&self.file)?;
+        let input: &Input = Box::leak(Box::new(Input::open(&self.file)?));
+        if let Some(library) = input.library()? {
+            return print(|out| match self.json {
+                true => library.write_json(out),
+                false => library.write_table(out),
+            });
+        }
         let read = if self.all {
             rcir_image::read_all
         } else {

@@ -22,7 +22,8 @@ fn symbol(name: &str) -> String {
     format!("@\"{}\"", name.bytes().map(escape).collect::<String>())
 }
 
-fn slot_text(slot: &Slot) -> String {
+/// A type with its attributes.
+pub fn slot_text(slot: &Slot) -> String {
     let mut attributes = Vec::new();
     if let Some(indirect) = &slot.indirect {
         attributes.extend(

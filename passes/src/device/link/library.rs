@@ -9,7 +9,11 @@ use rcir_support::{
     files,
     llvm::{self, Context, Global, Module},
 };
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
 
 /// A library, of which only the list of symbols has been read.
 pub struct Library {
@@ -18,15 +22,13 @@ pub struct Library {
     pub(super) triple: String,
     /// The newest processor that any of its functions was compiled for.
     pub(super) chip: Option<String>,
-    pub(in crate::device) ptx: Option<PtxVersion>,
+    pub ptx: Option<PtxVersion>,
 }
 
 /// Maps a file once, and for as long as the process lives: every thread's modules borrow from it.
-fn map(path: &Path) -> std::io::Result<&'static [u8]> {
-    static MAPPED: std::sync::Mutex<Vec<(PathBuf, &Mmap)>> = std::sync::Mutex::new(Vec::new());
-    let mut mapped = MAPPED
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner);
+fn map(path: &Path) -> io::Result<&'static [u8]> {
+    static MAPPED: Mutex<Vec<(PathBuf, &Mmap)>> = Mutex::new(Vec::new());
+    let mut mapped = MAPPED.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((_, bytes)) = mapped.iter().find(|(known, _)| known == path) {
         return Ok(bytes);
     }
@@ -46,6 +48,14 @@ impl Library {
                 path.display()
             ));
         }
+        Self::read(path, bytes, context)
+    }
+
+    pub(super) fn read<'l>(
+        path: &Path,
+        bytes: &'static [u8],
+        context: &'l Context,
+    ) -> Result<(Self, Module<'l>), String> {
         let mut library = Self {
             path: path.to_owned(),
             bytes,
@@ -103,7 +113,7 @@ impl Library {
     }
 
     /// Refuses a library whose code `arch` cannot run.
-    pub(super) fn check_target(&self, arch: &Arch) -> Result<(), String> {
+    pub fn check_target(&self, arch: &Arch) -> Result<(), String> {
         let (name, triple) = (self.name(), &self.triple);
         match (Vendor::of_triple(triple), &self.chip) {
             // Bitcode with no triple is for any target.

@@ -3,9 +3,11 @@
 mod builtin;
 mod check;
 mod library;
+mod listing;
 
 pub use check::is_aggregate;
 pub use library::Library;
+pub use listing::Listing;
 
 use super::{
     arch::Vendor,
@@ -45,12 +47,11 @@ struct Linker<'a, 'l> {
 }
 
 /// Gives `module` the definitions of what it declares, local and ready to be inlined, and gives
-/// the libraries that had any. `is_needed` says whether a declaration must be defined.
+/// the libraries that had any. A declaration that is not used is checked, and needs no definition.
 pub fn link(
     module: &Module,
     target: &Target,
     toolkits: &Toolkits,
-    is_needed: impl Fn(Global) -> bool,
 ) -> Result<Vec<Library>, Problems> {
     let mut linker = Linker {
         module,
@@ -68,18 +69,16 @@ pub fn link(
         .collect();
     let declared: Vec<_> = linker.undefined().collect();
     let names: Vec<_> = declared.iter().map(|it| it.name()).collect();
-    for &declared in declared.iter().filter(|&&it| is_needed(it)) {
+    for &declared in declared.iter().filter(|it| it.is_used()) {
         linker.open_builtin_for(declared)?;
     }
-    let problems = declared
-        .iter()
-        .filter_map(|&it| linker.check(it, is_needed(it)));
+    let problems = declared.iter().filter_map(|&it| linker.check(it));
     Problems(problems.collect()).into_result()?;
 
     let mut adapters = Vec::new();
     for (declared, name) in declared.into_iter().zip(&names) {
         match linker.definition(name) {
-            Some(_) if !is_needed(declared) => declared.set_name(""),
+            Some(_) if !declared.is_used() => declared.set_name(""),
             // A call through another type or convention would be undefined, and never inlined.
             Some((defined, _)) if !declared.is_called_like(defined) => {
                 declared.set_name("");
@@ -114,9 +113,9 @@ pub fn link(
     for linked in module.globals().filter(|it| !own.contains(&it.name())) {
         adopt(linked, target.arch.vendor());
     }
-    module
-        .verify()
-        .map_err(|reason| used[0].unreadable(&reason))?;
+    // NCCL reaches its groups of threads through tables of functions. While those calls are
+    // indirect, the objects that they are passed must stay in memory.
+    module.resolve_indirect_calls(|it| !own.contains(&it.name()));
     Ok(used)
 }
 
@@ -166,6 +165,7 @@ impl<'a, 'l> Linker<'a, 'l> {
         if self.sources.iter().all(|it| it.path != path) {
             let (library, module) = Library::open(path, self.module.context())?;
             library.check_target(&self.target.arch)?;
+            module.take_target_of(self.module);
             self.sources.push(Source {
                 library,
                 path: path.to_owned(),
@@ -204,12 +204,12 @@ impl<'a, 'l> Linker<'a, 'l> {
             .find_map(|it| Some((export(it.module.as_ref()?, name)?, &it.library)))
     }
 
-    fn check(&self, declared: Global, is_needed: bool) -> Option<Problem> {
+    fn check(&self, declared: Global) -> Option<Problem> {
         let name = declared.name();
         if let Some((defined, library)) = self.definition(&name) {
             return check::mismatch(declared, defined, library);
         }
-        if !is_needed || builtin::is_provided(declared, self.target.arch.vendor()) {
+        if !declared.is_used() || builtin::is_provided(declared, self.target.arch.vendor()) {
             return None;
         }
         let modules = self
@@ -224,7 +224,7 @@ impl<'a, 'l> Linker<'a, 'l> {
         let advice = nearest(&name, known)
             .unwrap_or_else(|| "; add the library that does with --link".to_owned());
         let message = format!("nothing defines '{name}'{advice}");
-        Some(Problem::at(name, message))
+        Some(Problem::at(name, message).or_at(declared.user().map(Global::name)))
     }
 
     /// The library to link next. One that another waiting library calls comes after it: linked
@@ -275,6 +275,7 @@ impl<'a, 'l> Linker<'a, 'l> {
             }
             self.module
                 .link_needed(library)
+                .and_then(|()| self.module.verify())
                 .map_err(|reason| source.library.unreadable(&reason))?;
             for declared in self.undefined().filter(|it| it.is_used()) {
                 self.open_builtin_for(declared)?;

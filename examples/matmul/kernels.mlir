@@ -46,7 +46,8 @@ module attributes {gpu.container_module} {
         %with_tile = scf.for %k = %c0 to %c16 step %c1 iter_args(%sum = %so_far) -> f32 {
           %left = memref.load %a_tile[%y, %k] : !tile
           %right = memref.load %b_tile[%k, %x] : !tile
-          %next = math.fma %left, %right, %sum : f32
+          %product = arith.mulf %left, %right : f32
+          %next = arith.addf %sum, %product : f32
           scf.yield %next : f32
         }
         gpu.barrier

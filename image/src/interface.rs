@@ -96,6 +96,10 @@ fn is_made_up(variable: &Variable) -> bool {
         "__oclc_",
         "__clang_",
         "llvm.",
+        "printfFormat_",
+        "assert_message_",
+        "assert_file_",
+        "assert_func_",
     ];
     let is_numbered_copy = name.starts_with("_Z") && name.contains('$');
     // libcu++ and Thrust define dozens of empty function objects in every unit.

@@ -119,7 +119,7 @@ pub fn kernels<'c>(module: Op<'c>, vendor: Vendor) -> Result<Attribute<'c>, Fail
         }
         kernels.push((
             symbol_name(kernel),
-            cx.type_attribute(cx.procedure_type(&types)),
+            cx.type_attribute(cx.function_type(&types, &[])),
         ));
     }
     Ok(cx.dictionary(&kernels))

@@ -97,21 +97,6 @@ impl<'c> Cx<'c> {
         }
     }
 
-    /// `(…) -> ()`
-    pub fn procedure_type(self, params: &[Type<'c>]) -> Type<'c> {
-        let raw: Vec<_> = params.iter().map(TypeLike::to_raw).collect();
-        // SAFETY: the list has the stated length, and is copied.
-        unsafe {
-            Type::from_raw(mlirFunctionTypeGet(
-                self.0,
-                raw.len() as isize,
-                raw.as_ptr(),
-                0,
-                raw.as_ptr(),
-            ))
-        }
-    }
-
     /// `#gpu.object<target, "…">`, whose format is `fatbin`. The `gpu` dialect must be loaded.
     pub fn gpu_object(self, target: Attribute<'c>, bytes: &[u8]) -> Attribute<'c> {
         const FATBIN: u32 = 4;

@@ -95,7 +95,13 @@ fn translate(module: Op, target: &Target) -> Result<Parcel, Failed> {
     let machine = target.machine(None, 0).or_report(module.location())?;
     // Set first, because the translation takes each default alignment from the layout.
     module.set_attribute("llvm.data_layout", cx.string(&machine.data_layout()));
-    let parcel = Parcel::translate(module)?;
+    // What LLVM's verifier prints has no place.
+    let parcel = Parcel::translate(module).map_err(|Failed| {
+        Failed::at(
+            module.location(),
+            "cannot translate this module to valid LLVM IR",
+        )
+    })?;
     parcel.adopt(&machine);
     Ok(parcel)
 }

@@ -44,6 +44,10 @@ fn set_visibility(module: &Module, vendor: Vendor) -> Result<(), Problem> {
                 );
                 return Err(Problem::at(name, message));
             }
+            if symbol.signature().is_some_and(|it| it.result.is_some()) {
+                let message = format!("the kernel '{name}' returns a value");
+                return Err(Problem::at(name, message));
+            }
             symbol.export();
         } else if symbol.is_exported() {
             symbol.internalize();

@@ -7,6 +7,7 @@ mod diagnostic;
 mod ffi;
 pub mod files;
 pub mod heap;
+mod input;
 pub mod ir;
 pub mod last_resort;
 pub mod llvm;
@@ -17,5 +18,6 @@ mod session;
 mod source;
 
 pub use diagnostic::{Diagnostic, Failed, OrReport};
+pub use input::Input;
 pub use session::Session;
 pub use source::Source;

@@ -1,8 +1,7 @@
 //! MLIR input, as text or bytecode.
 
-use crate::{Failed, ffi::string_ref, files, last_resort, nesting};
+use crate::{Failed, Input, ffi::string_ref, last_resort, nesting};
 use mlir_sys::MlirStringRef;
-use std::{fs, path::Path};
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 /// Bytecode gets this long to be read, and a second more for each `BYTECODE_RATE` bytes.
@@ -22,23 +21,12 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`. Files that it names are then found beside it.
-    pub fn read(path: &Path) -> Result<Self, Failed> {
-        let name = if path == Path::new("-") {
-            "<stdin>".to_owned()
-        } else {
-            files::set_base(path.parent().unwrap_or(Path::new("")));
-            files::record(path);
-            path.display().to_string()
-        };
-        let mut contents = Vec::new();
-        let read = match path != Path::new("-") && path.is_file() {
-            true => fs::read(path).map(|bytes| contents = bytes),
-            false => files::copy_stream(path, &mut contents),
-        };
-        last_resort::blame(&name);
-        read.map_err(|error| Failed::in_file(&name, format_args!("cannot read it: {error}")))?;
-        Self::new(name, contents)
+    /// Copies what `input` holds.
+    pub fn of(input: Input) -> Result<Self, Failed> {
+        // With room for the NUL.
+        let mut contents = Vec::with_capacity(input.bytes.len() + 1);
+        contents.extend_from_slice(&input.bytes);
+        Self::new(input.name, contents)
     }
 
     /// Takes `contents` that are already in memory.

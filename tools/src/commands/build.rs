@@ -1,12 +1,12 @@
 //! `rcir build`
 
 use super::Backend;
-use crate::{input::Input, output::Outputs};
+use crate::{input, output::Outputs};
 use clap::{Args, ValueEnum};
 use rcir_dialect::{Contents, Exports, Program};
 use rcir_emit::{Bindings, Kind};
 use rcir_passes::{CheckImages, CompileDevice, LowerPrepare, PackImages, Pass, Registration};
-use rcir_support::{Failed, ir::Op};
+use rcir_support::{Failed, Input, ir::Op};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
@@ -72,7 +72,7 @@ enum Emit {
 
 impl Build {
     pub fn run(mut self) -> Result<(), Failed> {
-        let module = super::keep(super::session().parse(Input::open(&self.input)?.into_source()?)?);
+        let module = super::parse(input::source(Input::open(&self.input)?)?)?;
         rcir_passes::lower_gpu_dialect(module, &self.device, self.level, &self.lowering)?;
         if self.lowering.registration != Registration::Entries {
             PackImages {}.run(module)?;
@@ -142,7 +142,7 @@ impl Build {
                 "--emit=image needs exactly one image, and there are {}",
                 embedded.len()
             );
-            return Err(Failed::in_file(self.input.display(), message));
+            return Err(Failed::in_file(Input::name_of(&self.input), message));
         };
         outputs.write(&self.output, |file| contents.write_to(file))?;
         self.finish(outputs)

@@ -1,9 +1,9 @@
 //! `rcir import`
 
-use crate::{input::Input, output::Outputs};
+use crate::{input, output::Outputs};
 use clap::Args;
 use rcir_passes::Purpose;
-use rcir_support::Failed;
+use rcir_support::{Failed, Input};
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "Examples:
@@ -32,9 +32,11 @@ impl Import {
             .as_ref()
             .map(|file| as_seen_from(&self.output, file).unwrap_or_else(|| file.clone()));
         let refuse = |error: String| Failed::in_file(&input.name, error);
-        let text = match input.library()? {
+        let text = match input::library(input)? {
             Some(library) => library.declarations(&self.filter).map_err(refuse)?,
-            None if self.filter.is_empty() => input.import(path.as_deref(), Purpose::Editing)?,
+            None if self.filter.is_empty() => {
+                input::import(input, path.as_deref(), Purpose::Editing)?
+            }
             None => {
                 return Err(refuse(
                     "--filter is for a bitcode library, and this is not one".into(),

@@ -1,9 +1,9 @@
 //! `rcir inspect`
 
-use crate::{input::Input, output::Outputs};
+use crate::{input, output::Outputs};
 use clap::Args;
 use rcir_image::report;
-use rcir_support::Failed;
+use rcir_support::{Failed, Input};
 use std::{
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
@@ -31,7 +31,7 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self) -> Result<(), Failed> {
         let input: &Input = Box::leak(Box::new(Input::open(&self.file)?));
-        if let Some(library) = input.library()? {
+        if let Some(library) = input::library(input)? {
             return print(|out| match self.json {
                 true => library.write_json(out),
                 false => library.write_table(out),

@@ -11,7 +11,7 @@ pub mod translate;
 use crate::output::Outputs;
 use rcir_emit::{Code, Kind, Settings};
 use rcir_passes::{Host, LowerPrepare, Pass, Style};
-use rcir_support::{Failed, Session, ir::Op, llvm};
+use rcir_support::{Failed, Session, Source, ir::Op, llvm};
 use std::path::Path;
 
 /// A session that knows every dialect and translation. It is never torn down: the process ends sooner.
@@ -24,6 +24,11 @@ fn session() -> &'static Session {
 /// Keeps `module` until the process ends.
 fn keep(module: melior::ir::Module<'static>) -> Op<'static> {
     Op::of(Box::leak(Box::new(module)))
+}
+
+/// Reads a module that lasts as long as the process.
+fn parse(source: Source) -> Result<Op<'static>, Failed> {
+    session().parse(source).map(keep)
 }
 
 /// The last steps to host code, which `build` and `offload-wrapper` share.

@@ -11,7 +11,7 @@ use rcir_passes::{
     builder::{Binding, Builder},
 };
 use rcir_support::{
-    Failed, files,
+    Failed, Input, files,
     ir::{NewOp, Op, Place},
     last_resort,
     llvm::Triple,
@@ -159,11 +159,7 @@ impl OffloadWrapper {
     ) -> Result<Option<NamedTempFile>, Failed> {
         let (cx, path) = (module.cx(), &self.images[index]);
         let is_stdin = path == Path::new("-");
-        let name = if is_stdin {
-            "<stdin>".into()
-        } else {
-            path.to_string_lossy()
-        };
+        let name = Input::name_of(path);
         let unreadable =
             |error: io::Error| Failed::in_file(&name, format_args!("cannot read it: {error}"));
         let is_stream = is_stdin

@@ -1,7 +1,7 @@
 //! `rcir opt`
 
 use crate::{VERSION, output::Outputs};
-use rcir_support::{Failed, Source, opt::OptCommand};
+use rcir_support::{Failed, Input, Source, opt::OptCommand};
 use std::{ffi::OsString, os::unix::ffi::OsStrExt};
 
 const OVERVIEW: &str = "Runs rcir's and upstream's passes on MLIR
@@ -29,7 +29,7 @@ pub fn run(args: &[OsString]) -> Result<(), Failed> {
         rcir_passes::registry(),
     );
     let source = match &command.input {
-        Some(path) => Source::read(path)?,
+        Some(path) => Source::of(Input::open(path)?)?,
         None => Source::new(String::new(), Vec::new())?,
     };
     let mut outputs = Outputs::default();

@@ -3,7 +3,7 @@
 use crate::output::Outputs;
 use clap::Args;
 use rcir_emit::Code;
-use rcir_support::{Failed, Source, llvm};
+use rcir_support::{Failed, Input, Source, llvm};
 use std::path::PathBuf;
 
 /// Translates the llvm dialect to LLVM IR, as mlir-translate does
@@ -25,7 +25,7 @@ pub struct Translate {
 
 impl Translate {
     pub fn run(self) -> Result<(), Failed> {
-        let module = super::keep(super::session().parse(Source::read(&self.input)?)?);
+        let module = super::parse(Source::of(Input::open(&self.input)?)?)?;
         if let Some(op) = module.children().find(|op| op.name().starts_with("rcir.")) {
             let message = format_args!(
                 "'{}' must be lowered first, by 'rcir-opt --lower-prepare'",

@@ -3,6 +3,7 @@
 #include "callback_stream.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/CAPI/IR.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -17,6 +18,8 @@ void rcirOptParseFlags(int argc, char **argv, MlirStringRef overview,
                        MlirStringCallback onPath, void *paths) {
   llvm::cl::SetVersionPrinter([version = unwrap(version).str()](
                                   raw_ostream &out) { out << version << '\n'; });
+  // --gpu-module-to-binary needs these, and no pass registers them.
+  registerAllGPUToLLVMIRTranslations(*unwrap(registry));
   auto [input, output] = registerAndParseCLIOptions(
       argc, argv, unwrap(overview), *unwrap(registry));
   onPath(wrap(StringRef(input)), paths);

@@ -3,7 +3,7 @@
 use crate::upstream::{self, Contents, PREPARATION, Steps};
 use rcir_dialect::ops;
 use rcir_support::{
-    Failed,
+    Diagnostic, Failed,
     ir::{AttributeExt, Op},
 };
 
@@ -40,6 +40,21 @@ fn first_unlowered(module: Op) -> Option<Op> {
         found.is_none()
     });
     found
+}
+
+/// A schedule of the `transform` dialect is not code, and upstream's interpreter leaves it behind.
+fn drop_schedules(module: Op) {
+    fn is_schedule(op: Op) -> bool {
+        match op.name() {
+            "builtin.module" => op.children().next().is_some() && op.children().all(is_schedule),
+            name => name.starts_with("transform."),
+        }
+    }
+    for schedule in Vec::from_iter(module.children().filter(|&op| is_schedule(op))) {
+        let message = "this schedule is left out; 'rcir-opt --transform-interpreter' applies one";
+        Diagnostic::new(schedule.location(), message).warning();
+        schedule.erase();
+    }
 }
 
 /// Changes each of rcir's symbols, and each reference to one.
@@ -81,6 +96,7 @@ pub fn lower_host_code(module: Op) -> Result<(), Failed> {
     if first_unlowered(module).is_none() {
         return Ok(());
     }
+    drop_schedules(module);
     rename_own_symbols(module, |name| [ASIDE, name].concat());
     let contents = Contents::of(module);
     let steps = [BEFORE_PREPARATION, PREPARATION, AFTER_PREPARATION];

@@ -62,6 +62,28 @@ impl<'c> Body<'_, 'c> {
         self.enter(after);
     }
 
+    /// Like [`Self::repeat`], but it may not run at all, and it gives the last state.
+    pub fn repeat_if_short<const N: usize>(
+        &self,
+        start: [Value<'c>; N],
+        end: Value<'c>,
+        step: impl FnOnce([Value<'c>; N]) -> [Value<'c>; N],
+    ) -> [Value<'c>; N] {
+        let test = self.new_block(&start.map(|value| value.r#type()));
+        self.jump(test, &start);
+        self.enter(test);
+        let state = test.arguments();
+        let state = std::array::from_fn(|index| state[index]);
+        let (inside, after) = (self.new_block(&[]), self.new_block(&[]));
+        let is_short = self.compare(Comparison::NotEqual, state[0], end);
+        self.branch(is_short, inside, &[], after);
+        self.enter(inside);
+        let next = step(state);
+        self.jump(test, &next);
+        self.enter(after);
+        state
+    }
+
     /// Runs `step`, which gives the next state, until the state's first value reaches `end`.
     /// It runs at least once.
     pub fn repeat<const N: usize>(

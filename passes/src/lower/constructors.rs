@@ -1,11 +1,12 @@
 //! The functions that register and unregister images, and who calls them.
 
 use super::{
-    Address, Lowering, Registration, SdkVersion, Style, entries,
+    Address, Lowering, Registration, Style, batch, entries,
+    handle::HandleSlot,
     image::{self, Names},
-    openmp,
+    kernel_list, openmp,
     records::{Class, Record, Registrar},
-    tables::{self, Variables},
+    variable_list::Variables,
     variables::Shadow,
 };
 use crate::{
@@ -15,14 +16,10 @@ use crate::{
 };
 use md5::{Digest, Md5};
 use rcir_dialect::{Contents, Image, ImageSource, Runtime, VariableKind};
-use rcir_support::{
-    Failed, OrReport,
-    ir::{NewOp, Value},
-};
+use rcir_support::{Failed, OrReport, ir::NewOp};
 
-const FIRST_WITH_REGISTER_END: SdkVersion = SdkVersion(10, 1);
 /// The number of kernels and variables from which the speed of their registration shows.
-const WORTH_OPTIMIZING: usize = 100;
+pub const WORTH_OPTIMIZING: usize = 100;
 const MODULE_ID_SECTION: Sections = [
     "__nv_module_id",
     "__nv_module_id",
@@ -35,11 +32,16 @@ pub fn emit(lowering: &Lowering, keys: &[Address], shadows: &[Shadow]) -> Result
     let mut constructors = Vec::new();
     let are_large = image::are_large(lowering)?;
     for (index, image) in lowering.program.images.iter().enumerate() {
-        if image.runtime != Runtime::OpenMp && !matches!(image.source, ImageSource::Absent) {
+        if let Some(images) = batch::of(lowering, index) {
+            if images.start == index {
+                constructors.push(batch::emit(lowering, images, (keys, shadows), are_large)?);
+            }
+        } else if image.runtime != Runtime::OpenMp && !matches!(image.source, ImageSource::Absent) {
             b.because_of(image.op);
             let names = Names::of(lowering, index);
             image::emit(lowering, index, &names, are_large)?;
-            let variables = Variables::emit(lowering, index, shadows);
+            image::emit_handle(lowering, index, &names);
+            let variables = Variables::emit(lowering, index..index + 1, shadows);
             let unit = Unit {
                 lowering,
                 index,
@@ -181,16 +183,10 @@ impl<'c> Unit<'_, '_, 'c> {
                     // Only here does such a unit see the handle.
                     body.store(body.address_of(&self.names.handle), registrar.handle);
                 }
-                tables::for_each_kernel(lowering, body, self.index, keys, |key, name| {
+                kernel_list::for_each(lowering, body, self.index, keys, |key, name| {
                     registrar.kernel(key, name)
                 });
-                let is_used = |class: &Class| {
-                    self.variables
-                        .members
-                        .iter()
-                        .any(|(variable, _)| Class::of(variable) == *class)
-                };
-                let classes: Vec<_> = Class::ALL.into_iter().filter(is_used).collect();
+                let classes = self.variables.classes();
                 self.variables.for_each(
                     body,
                     |_| true,
@@ -229,84 +225,30 @@ impl<'c> Unit<'_, '_, 'c> {
         }
     }
 
-    /// ```c
-    /// // CUDA, and the offload wrapper                 // HIP, whose units may share a handle
-    /// handle = __XRegisterFatBinary(&wrapper);         if (!handle) handle = __hipRegisterFatBinary(&wrapper);
-    /// __X_register_globals(handle);                    __hip_register_globals(handle);
-    /// __cudaRegisterFatBinaryEnd(handle);
-    ///
-    /// __XUnregisterFatBinary(handle);                  if (handle) { __hipUnregisterFatBinary(handle); handle = 0; }
-    /// ```
     fn emit_constructor_and_destructor(&self) {
         let Self {
             lowering,
-            vendor,
-            names,
+            index,
+            ref names,
             ..
-        } = self;
-        let (pointer, is_manual) = (
-            lowering.b.types.ptr,
-            lowering.options.registration == Registration::Manual,
-        );
-        let is_guarded = !vendor.is_cuda() && !self.image.entry_table;
+        } = *self;
+        let is_manual = lowering.options.registration == Registration::Manual;
         let register = |body: &Body<'_, 'c>| {
-            let slot = body.address_of(&names.handle);
-            let register_image = || -> Value<'c> {
-                let handle = body.call_c(
-                    &vendor.reserved("RegisterFatBinary"),
-                    Some(pointer),
-                    &[body.address_of(&names.wrapper)],
-                );
-                handle
-                    .inspect(|&handle| body.store(slot, handle))
-                    .expect("it was given a result")
-            };
-            let handle = if is_guarded {
-                body.if_then(body.is_zero(body.load(pointer, slot)), || {
-                    _ = register_image()
-                });
-                body.load(pointer, slot)
-            } else {
-                register_image()
-            };
-            body.call(&names.register_globals, None, &[handle]);
-            if vendor.is_cuda() {
-                if lowering.options.sdk_version >= FIRST_WITH_REGISTER_END {
-                    body.call_c("__cudaRegisterFatBinaryEnd", None, &[handle]);
-                }
-                let registrar = Registrar {
-                    body,
-                    vendor,
-                    handle,
-                };
-                self.for_each_managed(body, |record| {
-                    registrar.ready_managed(record, self.image.entry_table)
-                });
-            }
+            HandleSlot::new(lowering, index, body, body.address_of(&names.handle)).register(
+                || body.address_of(&names.wrapper),
+                |registrar| _ = body.call(&names.register_globals, None, &[registrar.handle]),
+                |registrar| {
+                    self.for_each_managed(body, |record| {
+                        registrar.ready_managed(record, self.image.entry_table)
+                    })
+                },
+            );
         };
         let unregister = |body: &Body<'_, 'c>| {
-            let slot = body.address_of(&names.handle);
-            let handle = body.load(pointer, slot);
-            let unregister_image = || {
-                body.call_c(&vendor.reserved("UnregisterFatBinary"), None, &[handle]);
-                if is_guarded || is_manual {
-                    body.store(slot, body.null());
-                }
-            };
-            if is_guarded {
-                body.if_then(body.is_nonzero(handle), unregister_image)
-            } else {
-                unregister_image()
-            }
+            let slot = HandleSlot::new(lowering, index, body, body.address_of(&names.handle));
+            let registrar = slot.unregister(is_manual);
             if is_manual {
-                self.for_each_managed(body, |record| {
-                    Registrar {
-                        body,
-                        vendor,
-                        handle,
-                    }
-                    .forget_managed(record)
-                });
+                self.for_each_managed(body, |record| registrar.forget_managed(record));
             }
         };
         emit_pair(

@@ -161,7 +161,6 @@ pub fn wrapper_type<'c>(b: &Builder<'c>) -> Type<'c> {
 /// ```c
 /// static const char image[] = "…";
 /// static const struct { int magic, version; const void *image, *unused; } wrapper = {MAGIC, 1, image, 0};
-/// static void **handle;
 /// ```
 pub fn emit(
     lowering: &Lowering,
@@ -202,7 +201,7 @@ pub fn emit(
             .declare_global(b.types.i8);
     }
 
-    let (types, ty) = (b.types, wrapper_type(b));
+    let ty = wrapper_type(b);
     let wrapper = b
         .symbol(&names.wrapper, Binding::INTERNAL)
         .constant()
@@ -221,6 +220,16 @@ pub fn emit(
             )
         });
 
+    Ok(())
+}
+
+/// `static void **handle;`
+pub fn emit_handle(lowering: &Lowering, index: usize, names: &Names) {
+    let (b, image, types) = (
+        &lowering.b,
+        &lowering.program.images[index],
+        lowering.b.types,
+    );
     let handle = |binding| b.symbol(&names.handle, binding).align(8);
     match hip_unit_suffix(image) {
         None => handle(Binding::INTERNAL).zeroed(types.ptr),
@@ -239,5 +248,4 @@ pub fn emit(
             lowering.keep(marker);
         }
     }
-    Ok(())
 }

@@ -5,16 +5,18 @@
 //! | stubs, keys and launchers | `kernels`, `arguments`, `launch` |
 //! | the same in assembly, for the compact style | `thunks`, `sysv`, `numbered` |
 //! | shadows | `variables` |
-//! | telling the runtime of each kernel and variable | `records`, `tables`, `entries` |
-//! | embedding and registering an image | `image`, `constructors`, `openmp` |
+//! | telling the runtime of each kernel and variable | `records`, `kernel_list`, `variable_list`, `tables`, `entries` |
+//! | embedding and registering an image | `image`, `handle`, `constructors`, `batch`, `openmp` |
 //! | operations inside functions | `uses` |
 
 mod arguments;
+mod batch;
 mod check;
 mod constructors;
 mod entries;
-
+mod handle;
 mod image;
+mod kernel_list;
 mod kernels;
 mod launch;
 mod numbered;
@@ -25,6 +27,7 @@ mod sysv;
 mod tables;
 mod thunks;
 mod uses;
+mod variable_list;
 mod variables;
 
 pub use options::{DefaultStream, ImageSection, LowerPrepare, Registration, SdkVersion, Style};
@@ -42,7 +45,7 @@ use rcir_support::{
     Failed,
     ir::{self, Op, Value},
 };
-use std::cell::RefCell;
+use std::{cell::RefCell, ops::Range};
 
 impl Pass for LowerPrepare {
     const NAME: &'static str = "lower-prepare";
@@ -79,6 +82,7 @@ impl Pass for LowerPrepare {
             options: self,
             program: &program,
             image_counts: [Runtime::Cuda, Runtime::Hip].map(images_of),
+            batches: batch::find(self, &program),
             tag: self.tag(&program),
             kept: RefCell::default(),
         };
@@ -129,6 +133,8 @@ struct Lowering<'a, 'c> {
     program: &'a Program<'c>,
     /// How many images CUDA and HIP have.
     image_counts: [usize; 2],
+    /// The runs of images that share a constructor.
+    batches: Vec<Range<usize>>,
     /// The end of each local name that assembly uses. LTO joins the assembly of all modules and renames
     /// what clashes only in IR, so no other object in the link may have the same.
     tag: String,

@@ -3,7 +3,7 @@
 use super::{
     Address, Lowering, Style,
     arguments::{Frame, align_at},
-    image::Names,
+    batch,
     launch::{Launch, config},
     variables::Shadow,
 };
@@ -70,10 +70,7 @@ pub fn lower<'c>(
             _ if matches!(lowering.program.images[target].source, ImageSource::Absent) => {
                 body.null()
             }
-            _ => body.load(
-                body.types.ptr,
-                body.address_of(&Names::of(lowering, target).handle),
-            ),
+            _ => body.load(body.types.ptr, batch::handle(lowering, target).value(&body)),
         };
         op.replace_with(&[value]);
     }

@@ -24,8 +24,8 @@ pub(crate) fn read(frame: &[u8], size: usize, budget: &Budget) -> Option<Image> 
         return None;
     }
     let mut stream = zstd::Decoder::with_buffer(frame).ok()?;
-    // Pages that are never written take no memory.
-    let mut bytes = bytemuck::allocation::try_zeroed_vec(size).ok()?;
+    // Pages that are never written take no memory. The allocator might clear them all.
+    let mut bytes = memmap2::MmapMut::map_anon(size).ok()?;
     stream.read_exact(&mut bytes[..HEAD_SIZE]).ok()?;
     identify(&bytes[..HEAD_SIZE]).filter(|&format| format == Format::Cubin)?;
 

@@ -20,9 +20,9 @@ use tempfile::TempDir;
 
 const MOST_ROUNDS: usize = 31;
 /// After this long a race stops, once it has three rounds.
-const ENOUGH: Duration = Duration::from_secs(2);
+const ENOUGH: Duration = Duration::from_secs(5);
 /// After this long a race stops in any case.
-const TOO_LONG: Duration = Duration::from_secs(6);
+const TOO_LONG: Duration = Duration::from_secs(20);
 
 pub struct Bench {
     folder: TempDir,

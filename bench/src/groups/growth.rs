@@ -45,14 +45,13 @@ fn launches(bench: &Bench, name: &str, count: usize, runtime: Runtime) -> Result
         .map(|()| "--no-check")
 }
 
-/// Each image has functions of its own, and optimising those of 100,000 would take minutes.
 fn images(bench: &Bench, name: &str, count: usize, runtime: Runtime) -> Result<&'static str> {
     let text: String = (0..count)
         .map(|number| image_and_kernel(number, runtime))
         .collect();
     bench
         .write(&format!("{name}.mlir"), text)
-        .map(|()| "--no-check -O0")
+        .map(|()| "--no-check")
 }
 
 pub fn run(bench: &Bench) -> Result<Vec<Row>> {
@@ -71,8 +70,7 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
         for runtime in RUNTIMES {
             for style in STYLES {
                 // The full size everywhere would take most of the benchmark's time.
-                let is_full = style == STYLES[0] && (noun, runtime) != ("images", Runtime::Hip);
-                let large = if is_full { 100_000 } else { 10_000 };
+                let large = if style == STYLES[0] { 100_000 } else { 10_000 };
                 let (large, small) = (bench.size(large), bench.size(large / 10));
                 write(bench, "small", small, runtime)?;
                 let flags = write(bench, "large", large, runtime)?;

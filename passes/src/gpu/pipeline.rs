@@ -5,7 +5,7 @@ use crate::{
     CompileDevice, LowerPrepare, Pass,
     upstream::{self, Contents},
 };
-use rcir_support::{Failed, OrReport, ir::Op};
+use rcir_support::{Diagnostic, Failed, OrReport, ir::Op};
 
 /// Outlines and compiles the kernels of `module`, and turns the host's `gpu` operations into rcir's.
 /// A module that has none stays as it is.
@@ -17,6 +17,11 @@ pub fn lower_gpu_dialect(
 ) -> Result<(), Failed> {
     let contents = Contents::of(module);
     if !contents.has_any(&["gpu"]) {
+        if !(device.options.arch.is_empty() && device.options.link.is_empty()) {
+            let message =
+                "--arch and --link are for the gpu dialect; an image is embedded as it is";
+            Diagnostic::new(module.location(), message).warning();
+        }
         return Ok(());
     }
     if contents.has_any(&["nvgpu.tma.create.descriptor"]) {

@@ -34,5 +34,8 @@ refuses() {
 
 # chain COUNT SIGIL PATTERN: each alias is PATTERN, with the one before in place of @.
 chain() {
-  seq "$1" | awk -v sigil="$2" -v pattern="$3" '{ value = pattern; gsub("@", sigil "a" $1 - 1, value); print sigil "a" $1 " = " value }'
+  local index
+  for ((index = 1; index <= $1; index++)); do
+    echo "$2a$index = ${3//@/$2a$((index - 1))}"
+  done
 }

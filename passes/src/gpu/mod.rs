@@ -68,8 +68,7 @@ impl Pass for GpuToRcir {
 
     fn run(&self, module: Op) -> Result<(), Failed> {
         module
-            .children()
-            .filter(|op| op.name() == "builtin.module")
+            .inner_modules()
             .try_for_each(|inner| self.run(inner))?;
         let mut all = Vec::new();
         module.walk(&mut |op| {

@@ -1,6 +1,6 @@
 //! `--check-images`
 
-use super::{inner_modules, nearest::nearest, runtime_of, stored::Stored};
+use super::{nearest::nearest, runtime_of, stored::Stored};
 use rcir_abi::CType;
 use rcir_dialect::{Image, ImageSource, Kernel, Linkage, Program, Runtime, Variable, VariableKind};
 use rcir_image::{self as found, Initial, Kind, Scalar, Space};
@@ -20,7 +20,9 @@ impl Pass for CheckImages {
     const SUMMARY: &'static str = "Check kernels and variables against their images";
 
     fn run(&self, module: Op) -> Result<(), Failed> {
-        inner_modules(module).try_for_each(|inner| self.run(inner))?;
+        module
+            .inner_modules()
+            .try_for_each(|inner| self.run(inner))?;
         let program = Program::read(module);
         let failures = program
             .images

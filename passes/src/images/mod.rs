@@ -12,12 +12,6 @@ pub use pack::PackImages;
 
 use rcir_dialect::Runtime;
 use rcir_image::{Format, Vendor};
-use rcir_support::ir::Op;
-
-/// The lowering embeds the images of these too.
-fn inner_modules(module: Op) -> impl Iterator<Item = Op> {
-    module.children().filter(|op| op.name() == "builtin.module")
-}
 
 /// The runtime that loads `format`, as it is or once it is packed.
 fn runtime_of(format: Format) -> Option<Runtime> {

@@ -1,6 +1,6 @@
 //! `--pack-images`
 
-use super::{inner_modules, runtime_of, stored::Stored};
+use super::{runtime_of, stored::Stored};
 use rcir_dialect::{Image, ImageSource};
 use rcir_support::{Failed, ir::Op, pass::Pass};
 
@@ -13,7 +13,9 @@ impl Pass for PackImages {
     const SUMMARY: &'static str = "Put bare cubins, PTX and code objects in fatbins and bundles";
 
     fn run(&self, module: Op) -> Result<(), Failed> {
-        inner_modules(module).try_for_each(|inner| self.run(inner))?;
+        module
+            .inner_modules()
+            .try_for_each(|inner| self.run(inner))?;
         Image::all(module).iter().try_for_each(pack)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Address, Lowering, Style,
-    tables::{advance, emit_names, emit_pieces, name_symbol},
+    tables::{advance, emit_names, emit_pieces, name_at, name_symbol},
 };
 use crate::builder::{Binding, Body};
 use rcir_dialect::{Kernel, Linkage};
@@ -108,14 +108,7 @@ impl<'c> KernelTable<'c> {
             };
             let offsets = body.index(self.name_offsets, types.i32, index);
             let offset = body.load(types.i32, body.offset(offsets, 4 * ahead));
-            visit(
-                key,
-                body.index(
-                    self.names,
-                    types.i8,
-                    body.cast("llvm.zext", offset, types.i64),
-                ),
-            );
+            visit(key, name_at(body, self.names, offset));
         }
         let done = body.binary("llvm.add", index, body.int(64, count as i64));
         match self.stride {

@@ -58,8 +58,7 @@ impl Pass for LowerPrepare {
 
     fn run(&self, module: Op) -> Result<(), Failed> {
         module
-            .children()
-            .filter(|op| op.name() == "builtin.module")
+            .inner_modules()
             .try_for_each(|inner| self.run(inner))?;
         let program = Program::read(module);
         if program.images.is_empty() {

@@ -86,6 +86,12 @@ pub fn emit_names<'n>(b: &Builder, symbol: &str, names: impl Iterator<Item = &'n
     offsets
 }
 
+/// The name at `offset`, an `i32` that [`emit_names`] gave, in the string at `names`.
+pub fn name_at<'c>(body: &Body<'_, 'c>, names: Value<'c>, offset: Value<'c>) -> Value<'c> {
+    let offset = body.cast("llvm.zext", offset, body.types.i64);
+    body.index(names, body.types.i8, offset)
+}
+
 /// The symbol of a kernel's or variable's name as a C string of its own.
 pub fn name_symbol(symbol: &str) -> String {
     format!("{symbol}.name")

@@ -3,7 +3,7 @@
 use super::{
     Address, Lowering, Style,
     records::{self, Class, Flags, Record},
-    tables::{advance, emit_names, emit_pieces, name_symbol},
+    tables::{advance, emit_names, emit_pieces, name_at, name_symbol},
     variables::Shadow,
 };
 use crate::builder::{Binding, Body};
@@ -172,11 +172,7 @@ impl Tables {
         visit(&Record {
             address: body.load(types.ptr, cursor),
             slot: body.load(types.ptr, body.offset(cursor, 8 * (width - 1))),
-            name: body.index(
-                body.address_of(&self.names),
-                types.i8,
-                body.cast("llvm.zext", word(2), types.i64),
-            ),
+            name: name_at(body, body.address_of(&self.names), word(2)),
             size: body.load_aligned(types.i64, row, 4),
             flags: Flags::Loaded(word(3)),
             datum: word(4),

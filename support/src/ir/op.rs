@@ -132,6 +132,11 @@ impl<'c> Op<'c> {
         self.body().into_iter().flat_map(Block::ops)
     }
 
+    /// The modules among its [`children`](Self::children).
+    pub fn inner_modules(self) -> impl Iterator<Item = Self> {
+        self.children().filter(|op| op.name() == "builtin.module")
+    }
+
     /// Adds a block at the end of its first region.
     pub fn append_block(self, arguments: &[Type<'c>]) -> Block<'c> {
         // SAFETY: the operation is alive.

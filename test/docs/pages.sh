@@ -25,6 +25,11 @@ hello() {
   cp examples/hello/* .
 }
 
+a_module() {
+  hello
+  mv hello.mlir in.mlir
+}
+
 an_image() {
   cp examples/hello/saxpy.fatbin kernels.fatbin
   sed s/hello.h/kernels.h/ examples/hello/main.c >main.c
@@ -62,6 +67,7 @@ done
 follow true docs/library.md docs/install.md docs/testing.md
 follow true docs/build-systems.md
 follow hello docs/linking.md
+follow a_module docs/tools.md
 follow an_image docs/images.md docs/bindings.md
 follow an_object docs/tracing.md
 follow images_to_wrap docs/offload-wrapper.md
